@@ -84,7 +84,7 @@ fn analyze_input(
 
 fn judge_reading(reading: parse::Reading, rules: &RuleSet, versions: &Versions) -> Report {
     let mut index = rules::Index::new(rules);
-    let configuration = reading.configuration.as_deref();
+    let configuration = reading.configuration.as_ref();
     let plans = reading
         .plans
         .into_iter()

@@ -20,6 +20,8 @@ pub struct Assessed<'a> {
     pub verdict: Verdict,
     /// Those that force replacement, then the worst first, then the followers.
     pub changes: Vec<Assessment<'a>>,
+    /// Whether `changes` is left empty, since all of them would be plain followers.
+    pub only_follows: bool,
 }
 
 /// One change. The fields that a [`Change`](crate::model::Change) has too mean the same there.

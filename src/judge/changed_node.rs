@@ -42,14 +42,7 @@ pub struct ChangedNode<'a, 'r> {
 impl<'r> ChangedNode<'_, 'r> {
     /// Its two values.
     pub fn sides(&self) -> Sides {
-        let [before, after] = [Side::Before, Side::After].map(|side| self.node.side(side));
-        // A list with no blocks left is how a plan says that a block is not there.
-        let has_blocks = |value: &Value| matches!(value, Value::List(items) if matches!(items.first(), Some(Value::Object(_))));
-        match (has_blocks(&before), has_blocks(&after)) {
-            (true, false) if after.is_empty() => Sides { before, after: Value::Absent },
-            (false, true) if before.is_empty() => Sides { before: Value::Absent, after },
-            _ => Sides { before, after },
-        }
+        sides_of(self.node)
     }
 
     /// Whether it or anything in it has the note.
@@ -151,5 +144,16 @@ impl<'r> ChangedNode<'_, 'r> {
             is_beside_replacement: self.setting.replaces && !self.forces,
             is_danger_by_rule: false,
         }
+    }
+}
+
+/// The two values of a node.
+pub fn sides_of(node: &Node) -> Sides {
+    let (before, after) = (node.side(Side::Before), node.side(Side::After));
+    // A list with no blocks left is how a plan says that a block is not there.
+    match (before.has_blocks(), after.has_blocks()) {
+        (true, false) if after.is_empty() => Sides { before, after: Value::Absent },
+        (false, true) if before.is_empty() => Sides { before: Value::Absent, after },
+        _ => Sides { before, after },
     }
 }

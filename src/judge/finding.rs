@@ -1,97 +1,124 @@
 //! Makes a finding from all that is known about a resource: its words and its remedies.
 
+use std::sync::Arc;
+
 use super::assessment::{Assessed, Assessment, Basis};
 use super::attribution::Attribution;
 use super::context::Context;
 use super::links::Trace;
-use super::remedies;
 use super::source::Source;
 use super::twin::Twin;
 use super::wording::{Kind, Shape};
+use super::{followers, remedies};
+use crate::config::Configuration;
 use crate::facts::Place;
 use crate::model::{
-    Action, Cause, Change, Confidence, Evidence, Fate, Finding, Format, LazyBackdrop, Origin,
-    Remedy, RemedyKind, Rename, Resource, Section, Verdict, Words,
+    Action, Cause, Change, Changes, Confidence, Evidence, Fate, Finding, Format, LazyBackdrop,
+    Origin, Plan, Remedy, RemedyKind, Rename, Resource, Section, Verdict, Words,
 };
 
-pub fn make(
-    (position, backdrop): (usize, LazyBackdrop),
-    Assessed { resource, place, rule, verdict, changes }: Assessed<'_>,
-    source: Option<Source<'_>>,
-    trace: Trace,
-    rename: Option<Rename>,
-    twin: &Twin,
-    context: &Context<'_>,
-) -> Finding {
-    let maker = Maker { resource, place: place.as_ref(), twin, source, context };
-    let attribution = Attribution { resource, twin, context };
-    let origin_at = |(at, change)| attribution.own_origin(change, trace.upstream(at).is_some());
-    let origins = Vec::from_iter(changes.iter().enumerate().map(origin_at));
-    let origin = attribution.origin(&changes, &origins, &trace);
-    let fate = attribution.fate(&changes);
-    let changes = changes.into_iter().zip(origins).enumerate().map(|(at, (change, own))| {
-        let fate = attribution.fate_of(&change);
-        maker.change(change, own.unwrap_or(origin), fate, trace.upstream(at))
-    });
-    let mut changes = Vec::from_iter(changes);
-    remedies::cover_all(&mut changes);
+/// Makes the findings of one plan.
+pub struct Findings<'a> {
+    plan: &'a Arc<Plan>,
+    configuration: Option<&'a Arc<Configuration>>,
+    context: &'a Context<'a>,
+    backdrops: LazyBackdrop,
+}
 
-    let is_recreated = attribution.is_recreated();
-    let two_owners = twin.remover.as_ref().map(|&(_, form)| Kind::of_two_owners(form).shape());
-    let planned_rival = || changes.iter().find_map(Change::owner).filter(|_| !maker.is_drift());
-    let rival = twin.remover.as_ref().map(|(address, _)| address).or_else(planned_rival).cloned();
-    let (explanation, advice) = match (two_owners, rule) {
-        (Some(shape), _) => (Some(&shape.explanation), &shape.remedy[..]),
-        // Advice on a planned deletion comes too late for one that has happened.
-        (None, Some(rule)) if maker.is_drift() && rule.section != Some(Section::Drift) => {
-            (Some(&rule.explanation), &[][..])
+impl<'a> Findings<'a> {
+    pub fn new(
+        plan: &'a Arc<Plan>,
+        configuration: Option<&'a Arc<Configuration>>,
+        context: &'a Context<'a>,
+    ) -> Self {
+        Self { plan, configuration, context, backdrops: LazyBackdrop::first_in(plan) }
+    }
+
+    /// The finding for the resource at `position` in the plan.
+    pub fn make(
+        &self,
+        position: usize,
+        Assessed { resource, place, rule, verdict, changes, only_follows }: Assessed<'_>,
+        trace: Trace,
+        rename: Option<Rename>,
+        twin: &Twin,
+    ) -> Finding {
+        let Self { plan, configuration, context, .. } = *self;
+        let source = Source::of(resource, configuration.map(AsRef::as_ref));
+        let maker = Maker { resource, place: place.as_ref(), twin, source, context };
+        let attribution = Attribution { resource, twin, context };
+        let origin_at = |(at, change)| attribution.own_origin(change, trace.upstream(at).is_some());
+        let origins = Vec::from_iter(changes.iter().enumerate().map(origin_at));
+        let origin = attribution.origin(&changes, &origins, &trace);
+        let fate = attribution.fate(&changes);
+        let changes = changes.into_iter().zip(origins).enumerate().map(|(at, (change, own))| {
+            let fate = attribution.fate_of(&change);
+            maker.change(change, own.unwrap_or(origin), fate, trace.upstream(at))
+        });
+        let mut changes = Vec::from_iter(changes);
+        remedies::cover_all(&mut changes);
+
+        let is_recreated = attribution.is_recreated();
+        let two_owners = twin.remover.as_ref().map(|&(_, form)| Kind::of_two_owners(form).shape());
+        let planned_rival = || changes.iter().find_map(Change::owner).filter(|_| !maker.is_drift());
+        let rival =
+            twin.remover.as_ref().map(|(address, _)| address).or_else(planned_rival).cloned();
+        let (explanation, advice) = match (two_owners, rule) {
+            (Some(shape), _) => (Some(&shape.explanation), &shape.remedy[..]),
+            // Advice on a planned deletion comes too late for one that has happened.
+            (None, Some(rule)) if maker.is_drift() && rule.section != Some(Section::Drift) => {
+                (Some(&rule.explanation), &[][..])
+            }
+            (None, Some(rule)) => (Some(&rule.explanation), &rule.remedy[..]),
+            (None, None) if maker.shows_no_change(&changes) => {
+                let shape = Kind::NoChangeShown.shape();
+                (Some(&shape.explanation), &shape.remedy[..])
+            }
+            (None, None) => (None, &[][..]),
+        };
+        let cause = match changes.first().filter(|change| !change.follower) {
+            _ if is_recreated => Cause::OutOfBand,
+            Some(change) => change.cause,
+            None if maker.is_drift() => Cause::OutOfBand,
+            None => Cause::Unexplained,
+        };
+        Finding {
+            address: resource.address.clone(),
+            kind: resource.kind.clone(),
+            object: resource.object().filter(|id| !context.secrets.found_in(id)).cloned(),
+            backdrop: self.backdrops.at(position),
+            section: resource.section,
+            action: resource.action,
+            order: resource.order,
+            reasons: resource.reasons.clone(),
+            deposed: resource.deposed.clone(),
+            moved_from: resource.moved_from.clone(),
+            imported: resource.imported.clone(),
+            deferred: resource.deferred,
+            damage: resource.damage,
+            lines: resource.lines,
+            location: maker.source.as_ref().map(Source::location),
+            called_at: maker.source.as_ref().and_then(Source::called_at),
+            rule: rule.map(|rule| rule.id.clone()),
+            pack: rule.map(|rule| rule.pack.clone()),
+            explanation: explanation.cloned(),
+            remedies: remedies::for_resource(advice, rule, resource, context),
+            lifecycle: remedies::lifecycle(&changes, resource, context),
+            caused_by: trace.caused_by,
+            own_change: trace.own_change,
+            position,
+            verdict,
+            cause,
+            origin,
+            fate,
+            is_recreated,
+            rival,
+            rename,
+            changes: match only_follows {
+                true => Changes::Followers(followers::of(plan, position, configuration, origin)),
+                false => Changes::Made(changes),
+            },
         }
-        (None, Some(rule)) => (Some(&rule.explanation), &rule.remedy[..]),
-        (None, None) if maker.shows_no_change(&changes) => {
-            let shape = Kind::NoChangeShown.shape();
-            (Some(&shape.explanation), &shape.remedy[..])
-        }
-        (None, None) => (None, &[][..]),
-    };
-    let cause = match changes.first().filter(|change| !change.follower) {
-        _ if is_recreated => Cause::OutOfBand,
-        Some(change) => change.cause,
-        None if maker.is_drift() => Cause::OutOfBand,
-        None => Cause::Unexplained,
-    };
-    Finding {
-        address: resource.address.clone(),
-        kind: resource.kind.clone(),
-        object: resource.object().filter(|id| !context.secrets.found_in(id)).cloned(),
-        backdrop,
-        section: resource.section,
-        action: resource.action,
-        order: resource.order,
-        reasons: resource.reasons.clone(),
-        deposed: resource.deposed.clone(),
-        moved_from: resource.moved_from.clone(),
-        imported: resource.imported.clone(),
-        deferred: resource.deferred,
-        damage: resource.damage,
-        lines: resource.lines,
-        location: maker.source.as_ref().map(Source::location),
-        called_at: maker.source.as_ref().and_then(Source::called_at),
-        rule: rule.map(|rule| rule.id.clone()),
-        pack: rule.map(|rule| rule.pack.clone()),
-        explanation: explanation.cloned(),
-        remedies: remedies::for_resource(advice, rule, resource, context),
-        lifecycle: remedies::lifecycle(&changes, resource, context),
-        caused_by: trace.caused_by,
-        own_change: trace.own_change,
-        position,
-        verdict,
-        cause,
-        origin,
-        fate,
-        is_recreated,
-        rival,
-        rename,
-        changes,
     }
 }
 

@@ -10,6 +10,7 @@ mod changed_node;
 mod context;
 mod expand;
 mod finding;
+mod followers;
 mod links;
 mod masking;
 mod origin;
@@ -31,20 +32,18 @@ mod wording;
 use std::sync::Arc;
 
 use context::Context;
+use finding::Findings;
 use ownership::Owners;
-use source::Source;
 use twin::Twin;
 
 use crate::config::Configuration;
-use crate::model::{
-    Analysis, LazyBackdrop, Marks, Network, Output, Plan, Side, Sides, Text, Versions,
-};
+use crate::model::{Analysis, Marks, Network, Output, Plan, Side, Sides, Text, Versions};
 use crate::rules::Index;
 
 /// Judges every resource of a plan. `resources[i]` of the result is about `resources[i]` of the plan.
 pub fn plan(
     plan: &Arc<Plan>,
-    configuration: Option<&Configuration>,
+    configuration: Option<&Arc<Configuration>>,
     rules: &mut Index<'_>,
     given: &Versions,
 ) -> Analysis {
@@ -72,19 +71,10 @@ pub fn plan(
     let twins =
         Vec::from_iter((0..assessed.len()).map(|at| Twin::of(at, &assessed, &network, &owners)));
 
-    let backdrop = LazyBackdrop::in_plan(plan);
+    let findings = Findings::new(plan, configuration, &context);
     let parts = assessed.into_iter().zip(links.traces).zip(renames.pairs).zip(twins).enumerate();
     let resources = parts.map(|(position, (((assessed, trace), rename), twin))| {
-        let source = Source::of(assessed.resource, configuration);
-        finding::make(
-            (position, backdrop(position)),
-            assessed,
-            source,
-            trace,
-            rename,
-            &twin,
-            &context,
-        )
+        findings.make(position, assessed, trace, rename, &twin)
     });
     let mut notices = plan.notices.clone();
     if !links.is_whole {

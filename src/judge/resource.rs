@@ -7,7 +7,7 @@ use super::changed_node::Setting;
 use super::context::Context;
 use super::origin::{Counterpart, Departure};
 use super::ownership::Owners;
-use super::{placement, walk};
+use super::{followers, placement, walk};
 use crate::limits;
 use crate::model::{Action, Confidence, Resource, Section, Side, Verdict};
 use crate::rules::{Block, Index, Rule, Scope, Selection};
@@ -46,7 +46,9 @@ pub fn assess<'a, 'r: 'a>(
         rules,
         context,
     };
-    let changes = walk::changes(&setting, counterpart);
+    let only_follows =
+        followers::can_wait(resource, context.secrets) && !walk::meets_rule(&setting, counterpart);
+    let changes = if only_follows { Vec::new() } else { walk::changes(&setting, counterpart) };
     let lacks_type = resource.kind.is_none() && position < limits::PLACED_FRAGMENTS;
     let inferred = lacks_type.then(|| placement::infer_type(&setting, &changes, index));
     let (place, mut changes) = inferred.flatten().unwrap_or((own_place, changes));
@@ -59,6 +61,7 @@ pub fn assess<'a, 'r: 'a>(
         place,
         rule,
         changes,
+        only_follows,
     }
 }
 

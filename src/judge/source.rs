@@ -5,7 +5,9 @@ use std::cell::OnceCell;
 use super::assessment::{Assessment, Basis};
 use super::wording::Kind;
 use crate::config::{Call, Configuration, Declared, End, Form};
-use crate::model::{Action, Cause, Confidence, Evidence, Location, Resource, Section, Side, Value};
+use crate::model::{
+    Action, Cause, Confidence, Evidence, Location, Path, Resource, Section, Side, Value,
+};
 
 /// The block that declares a resource.
 pub struct Source<'a> {
@@ -31,14 +33,22 @@ impl<'a> Source<'a> {
         Some(self.configuration.entry_to(self.call)?.location())
     }
 
+    /// The line that sets the value at `path`.
+    pub fn location_of(&self, path: &Path) -> Option<Location> {
+        self.block.find(&path.0, &|| self.planned()).location()
+    }
+
+    fn planned(&self) -> &Value {
+        self.planned.get_or_init(|| self.resource.side(Side::After))
+    }
+
     /// Adds what the block shows to a change, and returns the line that sets it. No verdict changes:
     /// a line that is missing may have been deleted on purpose.
     pub fn explain(&self, change: &mut Assessment<'_>) -> Option<Location> {
-        let planned = || self.planned.get_or_init(|| self.resource.side(Side::After));
-        let found = self.block.find(&change.path.0, &planned);
         if change.follower {
-            return found.location();
+            return self.location_of(&change.path);
         }
+        let found = self.block.find(&change.path.0, &|| self.planned());
         let is_planned = self.resource.section == Section::Plan;
         if let Some(entry) = self.block.ignores(&change.path) {
             change.evidence.push(if is_planned {

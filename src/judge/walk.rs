@@ -14,13 +14,19 @@ use crate::rules::{Block, Scope};
 
 /// The changes of a resource. `counterpart` is its entry in the other section of the plan.
 pub fn changes<'r>(setting: &Setting<'_, 'r>, counterpart: Counterpart<'_>) -> Vec<Assessment<'r>> {
-    let (path, names) = (Vec::new(), Vec::new());
-    let mut walk = Walk { setting, path, names, positions: Positions::Only, counterpart };
     let changing = setting.resource.body.iter().filter(|node| node.changes()).count();
     let mut changes = Vec::with_capacity(changing);
-    walk.fields(&setting.resource.body, None, false, &mut changes);
+    Walk::new(setting, counterpart).fields(&setting.resource.body, None, false, &mut changes);
     recomputed::settle(&mut changes, setting.place.is_some());
     changes
+}
+
+/// Whether a rule decides any part of a resource that is created or deleted.
+pub fn meets_rule(setting: &Setting<'_, '_>, counterpart: Counterpart<'_>) -> bool {
+    let mut decided = Vec::new();
+    let mut walk = Walk { only_rules: true, ..Walk::new(setting, counterpart) };
+    walk.fields(&setting.resource.body, None, false, &mut decided);
+    !decided.is_empty()
 }
 
 struct Walk<'a, 'r> {
@@ -29,9 +35,16 @@ struct Walk<'a, 'r> {
     names: Vec<Text>,
     positions: Positions,
     counterpart: Counterpart<'a>,
+    /// Whether it leaves out the changes that no rule decides.
+    only_rules: bool,
 }
 
 impl<'a, 'r> Walk<'a, 'r> {
+    fn new(setting: &'a Setting<'a, 'r>, counterpart: Counterpart<'a>) -> Self {
+        let (path, names) = (Vec::new(), Vec::new());
+        Self { setting, path, names, positions: Positions::Only, counterpart, only_rules: false }
+    }
+
     /// Goes one step down for as long as `inside` runs.
     fn enter(&mut self, step: &Step, counterpart: Counterpart<'a>, inside: impl FnOnce(&mut Self)) {
         let outer = (self.names.len(), self.positions, self.counterpart);
@@ -63,7 +76,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             self.enter(&item.step, counterpart, |walk| {
                 if is_text {
                     walk.positions = Positions::Shown;
-                } else if count > 1 {
+                } else if count > 1 && !walk.only_rules {
                     // The digest is stored, and one of a secret would let a reader test guesses.
                     let live = walk.setting.context.secrets.masked(item.side(Side::Before));
                     walk.positions = Positions::Among(live.digest());
@@ -110,7 +123,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             return out.push(whole);
         }
         if !self.parts(node, block, forces, out) {
-            out.push(change::by_shape(&self.changed(node, block, forces)));
+            out.extend(self.by_shape(node, block, forces));
         }
     }
 
@@ -162,7 +175,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             let forces = forces || item.forces_replacement;
             let start = out.len();
             if !walk.parts(item, block, forces, out) {
-                out.push(change::by_shape(&walk.changed(item, block, forces)));
+                out.extend(walk.by_shape(item, block, forces));
             }
             // Rules find a danger by its attribute, so a block that has one is still told that way.
             let is_grave =
@@ -180,7 +193,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             if exchanged.len() < items.len() {
                 self.node(&group, block, forces, out);
             } else if !self.parts(&group, block, forces, out) {
-                out.push(change::by_shape(&self.changed(&group, block, forces)));
+                out.extend(self.by_shape(&group, block, forces));
             }
         }
         true
@@ -229,6 +242,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             out.append(&mut parts);
         }
         is_better
+    }
+
+    fn by_shape(&self, node: &Node, block: &Block<'_>, forces: bool) -> Option<Assessment<'r>> {
+        (!self.only_rules).then(|| change::by_shape(&self.changed(node, block, forces)))
     }
 
     fn changed<'n>(

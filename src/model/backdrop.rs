@@ -1,41 +1,37 @@
 //! What tells a change from the same change to something else, such as a rule for another port.
 
 use std::fmt;
-use std::panic::UnwindSafe;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Action, Diff, Digest, Format, Node, Plan, Resource, Secrets, Side, Value};
-
-type Backdrops = LazyLock<Vec<Backdrop>, Box<dyn FnOnce() -> Vec<Backdrop> + Send + UnwindSafe>>;
+use super::{Action, Diff, Digest, Format, Lazy, Node, Plan, Resource, Secrets, Side, Value};
 
 /// A backdrop that is worked out on first use, since most runs hold a plan against nothing.
-///
-/// Until then it keeps the resources as they were read, and gives no way to reach them.
 #[derive(Clone)]
 pub struct LazyBackdrop {
     /// Those of one plan are made together and in order, so that masked keys get the same numbers.
-    all: Arc<Backdrops>,
+    all: Lazy<Vec<Backdrop>>,
     position: usize,
 }
 
 impl LazyBackdrop {
-    /// Gives the backdrop of the resource at each position of a plan.
-    pub fn in_plan(plan: &Arc<Plan>) -> impl Fn(usize) -> Self + use<> {
+    /// The backdrop of a plan's first resource.
+    pub fn first_in(plan: &Arc<Plan>) -> Self {
         let plan = Arc::clone(plan);
-        let all = Self::defer(move || {
+        let all = Lazy::new(move || {
             let of = |resource| Backdrop::of(resource, plan.format, &plan.mask);
             plan.resources.iter().map(of).collect()
         });
-        move |position| Self { all: Arc::clone(&all), position }
+        Self { all, position: 0 }
     }
 
-    fn defer(make: impl FnOnce() -> Vec<Backdrop> + Send + UnwindSafe + 'static) -> Arc<Backdrops> {
-        Arc::new(LazyLock::new(Box::new(make)))
+    /// The backdrop of another resource of the same plan.
+    pub fn at(&self, position: usize) -> Self {
+        Self { all: self.all.clone(), position }
     }
 
-    /// The backdrop. The first call frees what was read of the plan.
+    /// The backdrop.
     pub fn get(&self) -> &Backdrop {
         &self.all[self.position]
     }
@@ -43,7 +39,7 @@ impl LazyBackdrop {
 
 impl From<Backdrop> for LazyBackdrop {
     fn from(known: Backdrop) -> Self {
-        Self { all: Self::defer(|| vec![known]), position: 0 }
+        Self { all: Lazy::new(|| vec![known]), position: 0 }
     }
 }
 

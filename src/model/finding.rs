@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Action, Cause, Confidence, Damage, Diagnostic, Digest, Edit, Fate, Format, Gap, LazyBackdrop,
-    Lines, Location, Marks, MoveSet, Order, Origin, Path, Reason, ReasonKind, Release, Remedy,
-    Rename, Section, Status, Text, Totals, Value, Verdict, Versions, words,
+    Action, Cause, Changes, Confidence, Damage, Diagnostic, Digest, Edit, Fate, Format, Gap,
+    LazyBackdrop, Lines, Location, Marks, MoveSet, Order, Origin, Path, Reason, ReasonKind,
+    Release, Remedy, Rename, Section, Status, Text, Totals, Value, Verdict, Versions, words,
 };
 
 /// The findings of one plan.
@@ -108,8 +108,8 @@ pub struct Finding {
     pub own_change: bool,
     /// The other half, if this delete or create looks like a rename.
     pub rename: Option<Rename>,
-    /// Its changes: those that force replacement, then the worst first, then the followers.
-    pub changes: Vec<Change>,
+    /// Its changes.
+    pub changes: Changes,
 }
 
 impl Finding {
@@ -120,7 +120,7 @@ impl Finding {
 
     /// Its changes, without those that only come with its action.
     pub fn own_changes(&self) -> &[Change] {
-        &self.changes[..self.changes.partition_point(|change| !change.follower)]
+        self.changes.own()
     }
 
     /// Whether Terraform states such a reason.

@@ -2,11 +2,13 @@
 
 mod address;
 mod backdrop;
+mod changes;
 mod digest;
 mod finding;
 mod hcl;
 mod identity;
 mod json;
+mod lazy;
 mod location;
 mod marks;
 mod masking;
@@ -27,6 +29,7 @@ mod version;
 
 pub use address::Address;
 pub use backdrop::{Backdrop, LazyBackdrop};
+pub use changes::Changes;
 pub use digest::Digest;
 pub use finding::{
     Analysis, Cascade, Change, Difference, Edge, EdgeSource, Evidence, Finding, Output, Positions,
@@ -35,6 +38,7 @@ pub use finding::{
 pub use hcl::{Syntax, is_identifier, is_invisible, quote as quote_hcl};
 pub use identity::{Identities, Identity, Likeness, ResourceId};
 pub use json::{json_value, raw_value};
+pub use lazy::Lazy;
 pub use location::Location;
 pub use marks::{Gone, Marks, Novelty, Recurrence, Seen, Standing};
 pub use masking::Secrets;

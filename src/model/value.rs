@@ -95,6 +95,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a list of blocks, with at least one.
+    pub fn has_blocks(&self) -> bool {
+        matches!(self, Self::List(items) if matches!(items.first(), Some(Self::Object(_))))
+    }
+
     /// Whether no part of it is unknown or withheld.
     pub fn is_whole(&self) -> bool {
         !self.any(&mut |value| matches!(value, Self::Unknown | Self::Sensitive(_)))
@@ -107,7 +112,7 @@ impl Value {
 
     /// Whether some part of it is known only after apply.
     pub fn has_unknown(&self) -> bool {
-        self.any(&mut |value| *value == Self::Unknown)
+        self.any(&mut |value| matches!(value, Self::Unknown))
     }
 
     /// Unknown, or blocks that hold only unknown values.

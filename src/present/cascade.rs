@@ -8,9 +8,9 @@ pub fn summary(plan: &Analysis, cascade: &Cascade) -> String {
     let (root, followers) = (&plan.resources[cascade.position], cascade.followers);
     let noun = root.kind.as_deref().filter(|_| cascade.is_only_of_type).and_then(noun);
     let subject = noun.unwrap_or_else(|| format!("`{}`", root.label()));
-    let leading = root.changes.iter().find(|change| match root.action {
+    let leading = root.own_changes().iter().find(|change| match root.action {
         Some(Action::Replace) => change.forces_replacement,
-        _ => !change.follower && change.verdict != Verdict::Noise,
+        _ => change.verdict != Verdict::Noise,
     });
     let start = match (root.action, leading.map(Change::attribute)) {
         (Some(Action::Replace), Some(name)) => format!("`{name}` replaces {subject}"),

@@ -146,7 +146,7 @@ fn roots(plan: &Analysis) -> Vec<Option<usize>> {
 
 /// Hidden values may differ, and so may what was not read, so neither is like anything else.
 fn signature(finding: &Finding, root: Option<usize>) -> Option<Signature<'_>> {
-    let own = finding.changes.iter().filter(|change| !change.follower);
+    let own = finding.own_changes().iter();
     let changes: Vec<_> = own.map(|change| (&change.path, &change.sides)).collect();
     let hides = |value: &Value| value.any(&mut Value::is_sensitive);
     let hidden = changes.iter().any(|(_, sides)| hides(&sides.before) || hides(&sides.after));

@@ -180,7 +180,7 @@ fn subject(plans: &[Analysis], finding: &Finding) -> String {
 
 fn what_happens(noun: &str, finding: &Finding) -> String {
     let outcome = outcome(finding);
-    let own = finding.changes.first().filter(|change| !change.follower);
+    let own = finding.own_changes().first();
     let Some(change) = own.filter(|change| !destroys(finding) && !change.forces_replacement) else {
         return format!("{noun} {outcome}");
     };

@@ -235,8 +235,7 @@ pub fn judgement(change: &Change) -> Option<String> {
 
 /// A resource's own changes, in runs that one explanation covers.
 pub fn runs(finding: &Finding) -> impl Iterator<Item = &[Change]> {
-    let own = &finding.changes[..finding.changes.partition_point(|change| !change.follower)];
-    own.chunk_by(|a, b| {
+    finding.own_changes().chunk_by(|a, b| {
         (a.title(), a.verdict, a.confidence) == (b.title(), b.verdict, b.confidence)
             && a.facts().eq(b.facts())
     })
@@ -251,8 +250,8 @@ pub fn advice(change: &Change) -> Text {
 }
 
 pub fn followers(finding: &Finding) -> Option<String> {
-    let n = finding.changes.iter().filter(|change| change.follower).count();
-    (n > 0 && n < finding.changes.len()).then(|| {
+    let n = finding.changes.beside_own();
+    (n > 0).then(|| {
         format!("{} with it", count(n, "more attribute") + if n == 1 { " goes" } else { " go" })
     })
 }

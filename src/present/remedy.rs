@@ -32,7 +32,7 @@ pub fn snippet(remedy: &Remedy) -> Option<String> {
 /// One `lifecycle` block for all of a resource's changes, unless it would only repeat one remedy.
 pub fn merged_lifecycle(finding: &Finding) -> Option<String> {
     let has_several = |edit: &&Edit| matches!(edit, Edit::Ignore { paths, .. } if paths.len() > 1);
-    let mut remedies = finding.changes.iter().flat_map(|change| &change.remedies);
+    let mut remedies = finding.own_changes().iter().flat_map(|change| &change.remedies);
     let merged = finding.lifecycle.as_ref().filter(has_several)?;
     if remedies.any(|remedy| remedy.edit.as_ref() == Some(merged)) {
         None

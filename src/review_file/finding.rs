@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::change::{StoredChange, StoredRemedy};
 use super::value::{StoredPath, is_default};
 use crate::model::{
-    Action, Backdrop, Cause, Damage, Digest, Edit, Fate, Finding, Lines, Location, Order, Origin,
-    Reason, Rename, Section, Syntax, Text, Verdict,
+    Action, Backdrop, Cause, Changes, Damage, Digest, Edit, Fate, Finding, Lines, Location, Order,
+    Origin, Reason, Rename, Section, Syntax, Text, Verdict,
 };
 
 /// A [`Finding`], with its tick and its note.
@@ -207,7 +207,7 @@ impl StoredFinding {
             caused_by: self.caused_by,
             own_change: self.own_change,
             rename: self.rename.map(rename),
-            changes,
+            changes: Changes::Made(changes),
         })
     }
 }

@@ -44,10 +44,9 @@ impl Rule {
         let words = names.first()?.split(['_', '.', '/', '-', '*']).filter(|w| !w.is_empty());
         let patterns = [&self.before, &self.after, &self.removed, &self.added];
         let is_specific = patterns.into_iter().flatten().any(Pattern::is_specific);
-        let is_block = |side: &Value| matches!(side, Value::List(items) if matches!(items[..], [Value::Object(_), ..]));
         let is_zero = sides.before.is_zero() && sides.after.is_zero();
         let knows_block =
-            (is_block(&sides.before) || is_block(&sides.after)) && (is_specific || is_zero);
+            (sides.before.has_blocks() || sides.after.has_blocks()) && (is_specific || is_zero);
         // An IAM policy is recognisable under any attribute name. A bare number is not.
         let is_evident =
             |check: &Check| check.goes_by_form() || *check == Check::Quantity && !is_common;

@@ -62,7 +62,7 @@ fn row(plans: &[Analysis], listing: &Listing, slot: &Slot) -> Row {
 
 /// What to call the resources that have the same change as `finding`.
 pub fn alike_title(finding: &Finding, members: usize) -> String {
-    let own = finding.changes.iter().find(|change| !change.follower);
+    let own = finding.own_changes().first();
     match (own, finding.address.as_deref().and_then(Address::parse)) {
         (Some(change), _) => format!("{} on {}", change.path, count(members, "resource")),
         (None, Some(address)) => format!("{} × {}", grouped(members), address.unkeyed()),
@@ -72,7 +72,7 @@ pub fn alike_title(finding: &Finding, members: usize) -> String {
 
 /// Groups on one attribute differ only in its values, so those are shown where they are short.
 fn alike_subtitle(finding: &Finding) -> String {
-    let mut own = finding.changes.iter().filter(|change| !change.follower);
+    let mut own = finding.own_changes().iter();
     let only = own.next().filter(|change| change.rule().is_none() && own.next().is_none());
     let values = only.map(|Change { sides, .. }| format!("{} → {}", sides.before, sides.after));
     values

@@ -55,7 +55,11 @@ impl TeamRules {
             let findings =
                 report.into_iter().flat_map(|r| &r.plans).flat_map(|p| p.resources.iter());
             let deciders = findings.flat_map(|finding| {
-                finding.changes.iter().map(|change| change.rule()).chain([finding.rule.as_deref()])
+                finding
+                    .own_changes()
+                    .iter()
+                    .map(|change| change.rule())
+                    .chain([finding.rule.as_deref()])
             });
             let changes = deciders.flatten().filter(|id| draft.ids.contains(*id)).count();
             format!("The draft decides {} in the open plan.", count(changes, "change"))

@@ -52,7 +52,7 @@ impl Search<'_, '_, '_> {
             Diff::Same(value) => self.value(value, name, true, true),
             // Providers mirror what other resources attach, such as routes, as computed blocks.
             Diff::Changed { before, after: Value::Unknown }
-                if !configured && has_blocks(before) => {}
+                if !configured && before.has_blocks() => {}
             Diff::Changed { before, after } => {
                 self.value(before, name, true, after.has_unknown());
                 self.value(after, name, false, true);
@@ -125,8 +125,4 @@ impl Search<'_, '_, '_> {
 
 fn arrives_unknown(item: &Node) -> bool {
     matches!(&item.diff, Diff::Changed { after, .. } if after.has_unknown())
-}
-
-fn has_blocks(value: &Value) -> bool {
-    matches!(value, Value::List(items) if matches!(items.first(), Some(Value::Object(_))))
 }

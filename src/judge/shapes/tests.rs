@@ -16,7 +16,7 @@ fn update(kind: &str, lines: &str, using: &[(&str, &str)]) -> Finding {
 }
 
 fn change(kind: &str, lines: &str) -> Change {
-    update(kind, lines, &[]).changes.remove(0)
+    update(kind, lines, &[]).changes[0].clone()
 }
 
 fn evidence(change: &Change) -> String {
@@ -97,7 +97,7 @@ fn a_removal_names_the_resource_type_that_may_own_it() {
 #[test]
 fn a_fix_is_offered_first_to_those_who_lack_it() {
     let line = r#"- availability_zone_rebalancing = "ENABLED" -> null"#;
-    let on = |version| update("aws_ecs_service", line, &[("aws", version)]).changes.remove(0);
+    let on = |version| update("aws_ecs_service", line, &[("aws", version)]).changes[0].clone();
     assert!(evidence(&on("6.3.0")).contains("; you have 6.3.0."));
     assert_eq!(kinds(&on("6.3.0"))[0], RemedyKind::Upgrade);
     assert!(!kinds(&on("6.50.0")).contains(&RemedyKind::Upgrade));

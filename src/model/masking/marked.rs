@@ -41,7 +41,7 @@ impl Marked {
 
     /// Whether `text` is one of them, but for the space around it.
     pub fn equals(&self, text: &str) -> bool {
-        self.whole.contains(text.trim())
+        !self.is_empty() && self.whole.contains(text.trim())
     }
 
     /// Whether `text` holds a long one, however it is escaped, quoted or laid out.

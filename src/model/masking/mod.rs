@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Lines, Path, Secret, Step, Text, Value};
+use super::{Diff, Lines, Node, Path, Secret, Step, Text, Value};
 use crate::limits::{EMBEDDED_SECRET_BYTES, ENCODED_TOKEN_BYTES};
 use marked::Marked;
 pub(crate) use marked::names_credential;
@@ -59,6 +59,25 @@ impl Secrets {
     pub fn has_long_marked(&self, value: &Value) -> bool {
         let holds = |text: &str| self.marked.is_inside(text);
         value.any(&mut |part| part.as_str().is_some_and(holds))
+    }
+
+    /// Whether masking would change the name of a top-level node, or a key inside it.
+    pub fn is_in_keys(&self, node: &Node) -> bool {
+        let is_kept = matches!(&node.step, Step::Name(name) if is_attribute_name(name));
+        let in_fields = |value: &Value| matches!(value, Value::Object(fields) if fields.iter().any(|(key, _)| self.is_inside(key)));
+        let in_values = |node: &Node| match &node.diff {
+            Diff::Same(value) => value.any(&mut &in_fields),
+            Diff::Changed { before, after } => {
+                before.any(&mut &in_fields) || after.any(&mut &in_fields)
+            }
+            Diff::Fields(fields) => fields.iter().any(|it| self.is_in_name(&it.step)),
+            Diff::Items(_) => false,
+        };
+        !is_kept && self.is_in_name(&node.step) || node.any(&in_values)
+    }
+
+    fn is_in_name(&self, step: &Step) -> bool {
+        step.name().is_some_and(|name| self.is_inside(name))
     }
 
     fn is_inside(&self, text: &str) -> bool {

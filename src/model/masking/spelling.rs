@@ -64,9 +64,10 @@ fn hexadecimal(bytes: &[u8], digits: usize) -> Option<u32> {
 
 /// The texts of at least `least` bytes that `text` holds as base64.
 pub fn base64_texts(text: &str, least: usize) -> impl Iterator<Item = String> {
-    let runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
-    runs.filter(move |run| run.len() * 3 / 4 >= least)
-        .filter_map(|run| String::from_utf8(STANDARD_NO_PAD.decode(run).ok()?).ok())
+    let is_long = move |run: &&[u8]| run.len() * 3 / 4 >= least;
+    let ends = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'+' | b'/');
+    let runs = Some(text.as_bytes()).filter(is_long).unwrap_or_default().split(ends);
+    runs.filter(is_long).filter_map(|run| String::from_utf8(STANDARD_NO_PAD.decode(run).ok()?).ok())
 }
 
 /// What `text` says, if all of it is base64.

@@ -64,7 +64,7 @@ pub fn details(html: &mut Html, plan: &Analysis, finding: &Finding) {
         html.paragraph("", &shorten(&fact, PAGE_VALUE_CHARS));
     }
     runs(html, finding);
-    let followers = &finding.changes[finding.changes.partition_point(|change| !change.follower)..];
+    let followers = &finding.changes[finding.own_changes().len()..];
     match outline::followers(finding) {
         Some(title) => html.fold(&title, |html| diff::changes(html, followers)),
         None if followers.is_empty() => {}
