@@ -110,7 +110,8 @@ fn listed<'a>(network: &Network, findings: &'a [Finding]) -> (Vec<Object<'a>>, V
             (old_halves[new], is_absorbed[old]) = (Some(old), true);
         }
     }
-    let (mut objects, mut of_vertex) = (Vec::new(), vec![0; vertices.len()]);
+    let (mut objects, mut of_vertex) =
+        (Vec::with_capacity(vertices.len()), vec![0; vertices.len()]);
     for (at, vertex) in vertices.iter().enumerate().filter(|&(at, _)| !is_absorbed[at]) {
         let old = old_halves[at].unwrap_or(at);
         (of_vertex[at], of_vertex[old]) = (objects.len(), objects.len());

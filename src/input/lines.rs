@@ -18,12 +18,25 @@ const LABEL_END: char = '\x1d';
 pub fn numbered(text: &str) -> impl Iterator<Item = (&str, u32)> + Clone {
     let ends = memchr::memchr2_iter(b'\n', INNER_BREAK as u8, text.as_bytes()).chain([text.len()]);
     let all = ends.scan((0, 1), |(start, number), end| {
-        let line = (text[*start..end].trim_end_matches('\r'), *number);
+        let line = (without_returns(&text[*start..end]), *number);
         *start = end + 1;
         *number += u32::from(text.as_bytes().get(end) == Some(&b'\n'));
         Some(line)
     });
     all.filter(|&(line, _)| line != REMOVED)
+}
+
+fn without_returns(line: &str) -> &str {
+    if line.as_bytes().last() == Some(&b'\r') { line.trim_end_matches('\r') } else { line }
+}
+
+/// How many line ends there are, those inside a line of the input too.
+pub fn count_ends(text: &str) -> usize {
+    // Counting one byte is many times faster than counting either of two.
+    [b'\n', INNER_BREAK as u8]
+        .map(|end| memchr::memchr_iter(end, text.as_bytes()).count())
+        .iter()
+        .sum()
 }
 
 /// The lines of the input, to be edited and then joined with `\n`.
@@ -62,8 +75,10 @@ pub fn job_name(name: &str) -> String {
 
 /// The job that a line is labelled with, and its text.
 pub fn label(line: &str) -> (Option<&str>, &str) {
-    let labelled = line.strip_prefix(LABEL_END).and_then(|rest| rest.split_once(LABEL_END));
-    labelled.map_or((None, line), |(job, text)| (Some(job), text))
+    if line.as_bytes().first() != Some(&(LABEL_END as u8)) {
+        return (None, line);
+    }
+    line[1..].split_once(LABEL_END).map_or((None, line), |(job, text)| (Some(job), text))
 }
 
 /// A line without the time that a CI system put before it.

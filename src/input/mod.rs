@@ -37,14 +37,14 @@ pub struct Cleaned<'a> {
 
 /// Takes every known wrapper off `text`, outermost first. It is borrowed if it has none.
 pub fn unwrap(text: &str, is_output: IsOutput) -> Result<Cleaned<'_>, LimitExceeded> {
-    check_length(text)?;
+    count_lines(text)?;
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));
     if is_exact(&text) {
         return Ok(Cleaned { text, respaced: false });
     }
     if !contains(text.trim_end(), "\n") && contains(text.trim_end(), "\r") {
         text = text.replace('\r', "\n").into();
-        check_length(&text)?;
+        count_lines(&text)?;
     }
     // Files that were joined with `cat` each bring their byte order mark.
     if contains(&text, "\n\u{feff}") {
@@ -88,10 +88,10 @@ fn after<'a>(text: Cow<'a, str>, step: impl FnOnce(&str) -> Option<String>) -> C
     step(&text).map_or(text, Cow::Owned)
 }
 
-fn check_length(text: &str) -> Result<(), LimitExceeded> {
-    let ends = memchr::memchr2_iter(b'\n', lines::INNER_BREAK as u8, text.as_bytes());
-    let is_too_long = text.len() > limits::LINES && ends.count() > limits::LINES;
-    if is_too_long { Err(LimitExceeded::Lines) } else { Ok(()) }
+/// The number of lines, if it is within the limit.
+fn count_lines(text: &str) -> Result<usize, LimitExceeded> {
+    let ends = lines::count_ends(text);
+    if ends > limits::LINES { Err(LimitExceeded::Lines) } else { Ok(ends + 1) }
 }
 
 fn contains(text: &str, needle: &str) -> bool {
@@ -126,10 +126,9 @@ pub fn units<'a>(
     text: &'a str,
     content_at: impl Fn(&str) -> Option<usize>,
 ) -> Result<Vec<Unit<'a>>, LimitExceeded> {
-    check_length(text)?;
+    let most = count_lines(text)?;
     let unlabelled = lines::numbered(text).map(|(line, _)| lines::label(line).1);
     let prefixes = Prefixes::learn(unlabelled, content_at);
-    let most = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
     let mut units = vec![Unit { name: None, lines: Vec::with_capacity(most) }];
     let mut by_name = HashMap::from_iter([("", 0)]);
     // For each unit, the blank lines since its last other line.

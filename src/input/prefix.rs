@@ -24,9 +24,8 @@ impl<'a> Prefixes<'a> {
     ) -> Self {
         let mut learned = Self::default();
         for line in lines.clone().filter(|line| !line.starts_with(BODY_INDENT)) {
-            let quoted = line.len() - line.trim_start_matches(['>', ' ']).len();
-            let marks = line[..quoted].contains('>').then_some(quoted);
-            let prefix = line[..content_at(line).or(marks).unwrap_or(0)].trim_end();
+            let Some(end) = content_at(line).or_else(|| after_quote_marks(line)) else { continue };
+            let prefix = line[..end].trim_end();
             let reaches_into_a_body = prefix.contains(BODY_INDENT) && !prefix.ends_with('|');
             if !reaches_into_a_body {
                 learned.shapes.extend(shapes(prefix).last().map(|(_, shape)| shape));
@@ -65,6 +64,12 @@ impl<'a> Prefixes<'a> {
         let known = shapes(line).filter(|(_, shape)| self.shapes.contains(shape));
         known.filter(|&(end, _)| !line[end..].starts_with('_')).last().map_or(0, |(end, _)| end)
     }
+}
+
+/// Where the text starts in a line that Markdown quotes with `>`.
+fn after_quote_marks(line: &str) -> Option<usize> {
+    let first = line.bytes().find(|&byte| byte != b' ');
+    (first == Some(b'>')).then(|| line.len() - line.trim_start_matches(['>', ' ']).len())
 }
 
 /// For each token at the start of `line`: where it ends, and a hash of the shape up to there.

@@ -53,6 +53,9 @@ fn fields(before: &Value, after: &Value, step: fn(Text) -> Step, whole: &Node) -
         };
         part(step(key.clone()), diff, whole)
     };
+    if members(before).is_empty() {
+        return members(after).iter().map(|(key, new)| field(key, &Value::Absent, new)).collect();
+    }
     let mut new: HashMap<_, _> = members(after).iter().map(|(key, value)| (key, value)).collect();
     let old = members(before).iter();
     let mut nodes: Vec<_> =

@@ -67,7 +67,7 @@ pub fn plan(
     }));
     let links = links::find(plan, &assessed, &network);
     masking::mask(&mut assessed, &plan.mask);
-    let renames = renames::find(plan, &network, &links.edges);
+    let renames = renames::find(plan, &network, &links.ends);
     let twins =
         Vec::from_iter((0..assessed.len()).map(|at| Twin::of(at, &assessed, &network, &owners)));
 

@@ -86,7 +86,7 @@ impl<'a> Iterator for Steps<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         let rest = self.text.get(self.at..)?;
-        let end = match memchr::memchr3(b'.', b'[', b'<', rest.as_bytes()) {
+        let end = match rest.bytes().position(|byte| matches!(byte, b'.' | b'[' | b'<')) {
             Some(at) if rest.as_bytes()[at] == b'.' => at,
             Some(at) => at + scan(&rest[at..], |byte| byte == b'.'),
             None => rest.len(),

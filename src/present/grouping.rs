@@ -131,7 +131,7 @@ pub fn planned_address(finding: &Finding) -> Option<&Text> {
 }
 
 fn roots(plan: &Analysis) -> Vec<Option<usize>> {
-    let mut by_address = HashMap::new();
+    let mut by_address = HashMap::with_capacity(plan.resources.len());
     for (index, finding) in plan.resources.iter().enumerate() {
         if let Some(address) = planned_address(finding).filter(|_| finding.caused_by.is_empty()) {
             by_address.entry(address).or_insert(index);

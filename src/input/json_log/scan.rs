@@ -32,10 +32,19 @@ pub struct Quoted<'a> {
 
 /// Whether any line could start a document. In most plans none does.
 pub fn may_have_documents(text: &str) -> bool {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
-    let mut line = "";
-    lines.chain([""]).any(|next| start(std::mem::replace(&mut line, next), next).is_some())
+    let bytes = text.as_bytes();
+    let end_of =
+        |from: usize| memchr::memchr(b'\n', &bytes[from..]).map_or(text.len(), |at| from + at);
+    let mut from = 0;
+    while let Some(bracket) = memchr::memchr2(b'{', b'[', &bytes[from..]).map(|at| from + at) {
+        let begin = memchr::memrchr(b'\n', &bytes[..bracket]).map_or(0, |at| at + 1);
+        let end = end_of(bracket);
+        from = text.len().min(end + 1);
+        if start(&text[begin..end], &text[from..end_of(from)]).is_some() {
+            return true;
+        }
+    }
+    false
 }
 
 /// Every document among `lines` that is not Terraform's own.

@@ -55,11 +55,15 @@ impl<'p> Identities<'p> {
 
     /// The object that `text` names when the attribute `name` holds it.
     pub fn named(&self, text: &str, name: &str) -> Option<usize> {
-        spellings(text).find_map(|id| self.owner(id, name))
+        let has_others =
+            matches!(text.as_bytes(), [b'h', b't', ..] | [b'/', b'/', ..] | [.., b'*']);
+        let by_other = || other_spellings(text).find_map(|id| self.owner(id, name));
+        self.owner(text, name).or_else(|| has_others.then(by_other)?)
     }
 
     /// The object whose id is a path that `id` goes on from, as a node pool's does from its cluster's.
     pub fn parent(&self, id: &str) -> Option<usize> {
+        memchr::memchr(b'/', id.as_bytes())?;
         let paths = id.rmatch_indices('/').skip(1).take(3).map(|(end, _)| &id[..end]);
         paths.filter(|path| path.matches('/').count() >= 3).find_map(|path| self.owner(path, ""))
     }
@@ -150,7 +154,11 @@ fn given_up<'p>(plan: &'p Plan, network: &Network) -> HashMap<&'p str, Owners> {
                 true => old.len() >= PLAIN_ID_BYTES,
                 // What is a part of its ARN, such as the account, it shares with others.
                 false => {
-                    !is_gone && is_opaque(old) && !arn.is_some_and(|arn| arn.contains(old.as_str()))
+                    !is_gone
+                        && is_opaque(old)
+                        && !arn.is_some_and(|arn| {
+                            memchr::memmem::find(arn.as_bytes(), old.as_bytes()).is_some()
+                        })
                 }
             };
             if is_its_own && (is_gone || *after == Value::Unknown) {
@@ -173,12 +181,12 @@ fn words(text: &str) -> Vec<Range<usize>> {
     words
 }
 
-/// `text`, then without a policy's wildcard, then without the start of a URL.
-fn spellings(text: &str) -> impl Iterator<Item = &str> {
+/// `text` without a policy's wildcard, then without the start of a URL.
+fn other_spellings(text: &str) -> impl Iterator<Item = &str> {
     let bare = text.strip_suffix("/*").or_else(|| text.strip_suffix(":*"));
     let url = text.strip_prefix("https:").unwrap_or(text).strip_prefix("//").unwrap_or_default();
     let paths = url.match_indices('/').take(3).map(|(at, _)| &url[at + 1..]);
-    [text].into_iter().chain(bare).chain(paths.filter(|path| path.contains('/')))
+    bare.into_iter().chain(paths.filter(|path| path.contains('/')))
 }
 
 /// Whether a machine made it up, so that two equal ones are no accident.

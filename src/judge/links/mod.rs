@@ -17,6 +17,8 @@ use crate::model::{Cascade, Edge, Network, Plan, Text};
 /// How the resources of a plan depend on each other.
 pub struct Links {
     pub edges: Vec<Edge>,
+    /// The vertices of each edge: the dependant, and what it needs.
+    pub ends: Vec<(usize, usize)>,
     pub cascades: Vec<Cascade>,
     /// One for each resource, in the order of the plan.
     pub traces: Vec<Trace>,
@@ -31,7 +33,9 @@ pub fn find(plan: &Plan, assessed: &[Assessed<'_>], network: &Network) -> Links 
     let mut traces = causes::mark(&mut links, assessed, network);
     let cascades =
         roots::trace(&links, &mut traces, assessed, network, !plan.dependencies.is_empty());
-    Links { edges: edges(&links, network), cascades, traces, is_whole }
+    let mut ends = Vec::from_iter(links.iter().map(Link::ends));
+    ends.dedup();
+    Links { edges: edges(&links, network), ends, cascades, traces, is_whole }
 }
 
 /// One edge for each pair. The links of a pair are together, the best source first.

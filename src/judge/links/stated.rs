@@ -90,7 +90,8 @@ struct Groups {
 impl Groups {
     fn new(dependencies: &[Dependency], assessed: &[Assessed<'_>], network: &Network) -> Self {
         let ends = dependencies.iter().flat_map(|d| [d.from.as_str(), d.to.as_str()]);
-        let is_module = |end: &&str| end.rsplit('.').nth(1) == Some("module");
+        let is_module =
+            |end: &&str| end.as_bytes().rsplit(|&byte| byte == b'.').nth(1) == Some(b"module");
         let special = HashSet::from_iter(ends.filter(|end| end.ends_with(']') || is_module(end)));
         let mut groups =
             Self { numbers: HashMap::with_capacity(assessed.len()), members: Vec::new() };

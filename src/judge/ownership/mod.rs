@@ -200,7 +200,9 @@ impl Claims<'_, '_> {
         let mut names = path.names();
         let attribute = names.next().unwrap_or_default();
         let is_drift = self.resource.section == Section::Drift;
-        let claims = self.mirrors.get_or_init(|| self.claims());
+        let is_mirrored = mirror::all().iter().any(|mirror| mirror.attribute == attribute);
+        let claims =
+            if is_mirrored { &self.mirrors.get_or_init(|| self.claims())[..] } else { &[] };
         let ownership = match claims.iter().find(|claim| claim.mirror.attribute == attribute) {
             Some(Claim { mirror, owned, .. }) if mirror.is_map() => {
                 let owner = names.next().and_then(|key| owned.get(&(Vec::new(), key.into())));

@@ -30,9 +30,13 @@ pub fn for_change(
     let rule = match basis {
         Basis::Rule(rule, path) => Some((rule, path)),
         _ if change.follower => return Vec::new(),
+        Basis::Nothing if change.evidence.is_empty() => return Vec::new(),
         _ => None,
     };
-    let schema = place.and_then(|place| context.facts.resource(place.kind));
+    let schema = place.and_then(|place| match place.parents[..] {
+        [] => Some(place.fact),
+        _ => context.facts.resource(place.kind),
+    });
     let placed = match place.zip(schema) {
         Some((place, schema)) => {
             Some(retagged([&place.parents[..], &change.path.0].concat(), schema))
@@ -66,7 +70,8 @@ pub fn for_change(
         Basis::Shape(_) | Basis::Nothing => &[],
     };
     let fixes = change.evidence.iter().filter_map(|evidence| writer.fix_by_release(evidence));
-    let mut remedies = Vec::from_iter(fixes.chain(writer.all(advice)));
+    let mut remedies = writer.all(advice);
+    remedies.splice(0..0, fixes);
     if change.forces_replacement && rule.is_some_and(|(rule, _)| rule.verdict < Verdict::Danger) {
         // The rule was written for an update in place. Here, to apply is to destroy.
         remedies.retain(|remedy| !remedy.title.starts_with("Apply "));
@@ -153,10 +158,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn all(&self, advice: &[Advice]) -> Vec<Remedy> {
-        let address = self.resource.address.as_deref().and_then(Address::parse);
-        let in_root = address.is_some_and(|address| address.module.is_empty());
-        let usable = advice.iter().filter(|advice| !(in_root && advice.module.is_some()));
-        let mut remedies: Vec<_> = usable.filter_map(|advice| self.one(advice)).collect();
+        if advice.is_empty() {
+            return Vec::new();
+        }
+        let address = || self.resource.address.as_deref().and_then(Address::parse);
+        let in_root = || address().is_some_and(|address| address.module.is_empty());
+        let usable = advice.iter().filter(|advice| !(advice.module.is_some() && in_root()));
+        let mut remedies = Vec::with_capacity(advice.len());
+        remedies.extend(usable.filter_map(|advice| self.one(advice)));
         // The provider's own fix beats a way around it, if it is known to be lacking and near.
         remedies.sort_by_key(|remedy| !matches!(remedy.caveats[..], [Caveat::ProviderInUse(_)]));
         if let Some(source) = self.context.published_module(self.resource) {

@@ -7,7 +7,7 @@ mod pairing;
 mod shifts;
 mod values;
 
-use crate::model::{Action, Edge, MoveSet, Network, Plan, Rename};
+use crate::model::{Action, MoveSet, Network, Plan, Rename};
 
 /// The renames of one plan.
 pub struct Renames {
@@ -16,9 +16,10 @@ pub struct Renames {
     pub moves: Vec<MoveSet>,
 }
 
-pub fn find(plan: &Plan, network: &Network, edges: &[Edge]) -> Renames {
+/// `ends` has the two vertices of each edge.
+pub fn find(plan: &Plan, network: &Network, ends: &[(usize, usize)]) -> Renames {
     let mut found = Renames { pairs: vec![None; plan.resources.len()], moves: Vec::new() };
-    let pairs = pairing::pair(plan, network, edges);
+    let pairs = pairing::pair(plan, network, ends);
     let sure = Vec::from_iter(pairs.iter().filter(|pair| pair.is_sure).map(|p| (p.old, p.new)));
     let sets = blocks::cover(plan, network, &sure, &mut found.moves);
     for (&(old, new), set) in sure.iter().zip(sets) {

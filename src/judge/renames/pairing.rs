@@ -7,7 +7,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::{names, values};
-use crate::model::{Action, Address, Adjacency, Edge, Network, Plan, Section, Side, Text};
+use crate::model::{Action, Address, Adjacency, Network, Plan, Section, Side, Text};
 
 /// Each round can settle what depends on the pairs of the one before.
 const ROUNDS: usize = 4;
@@ -26,6 +26,15 @@ struct Candidate<'p> {
     identity: Option<Vec<Text>>,
 }
 
+/// The old or the new resources that have one key.
+#[derive(Clone, Copy, Default)]
+enum Members {
+    #[default]
+    None,
+    One(usize),
+    Several,
+}
+
 struct Pairing<'p> {
     plan: &'p Plan,
     /// The deletes and creates of the types that have both.
@@ -35,14 +44,15 @@ struct Pairing<'p> {
     needed_by: Adjacency,
 }
 
-pub fn pair(plan: &Plan, network: &Network, edges: &[Edge]) -> Vec<Pair> {
+/// `ends` has the two vertices of each edge.
+pub fn pair(plan: &Plan, network: &Network, ends: &[(usize, usize)]) -> Vec<Pair> {
     let candidates = candidates(plan);
     if candidates.is_empty() {
         return Vec::new();
     }
-    let planned = |address: &str| network.vertices[network.find(address)?].change;
+    let planned = |vertex: usize| network.vertices[vertex].change;
     let links =
-        Vec::from_iter(edges.iter().filter_map(|e| Some((planned(&e.from)?, planned(&e.to)?))));
+        Vec::from_iter(ends.iter().filter_map(|&(from, to)| Some((planned(from)?, planned(to)?))));
     let mut pairing = Pairing {
         needs: Adjacency::new(plan.resources.len(), links.iter().copied()),
         needed_by: Adjacency::new(plan.resources.len(), links.iter().map(|&(from, to)| (to, from))),
@@ -110,17 +120,23 @@ impl<'p> Pairing<'p> {
         among: impl Iterator<Item = usize>,
         key: impl Fn(&'s Candidate<'p>) -> Option<K>,
     ) -> Vec<(usize, usize)> {
-        let mut groups = HashMap::<_, [Vec<usize>; 2]>::default();
+        let mut groups = HashMap::<_, [Members; 2]>::default();
         for at in among.filter(|at| !self.partner.contains_key(at)) {
             let Some(candidate) = self.candidates.get(&at) else { continue };
             if let Some(key) = key(candidate) {
                 let side = &mut groups.entry((candidate.address.kind, key)).or_default()
                     [usize::from(candidate.is_new)];
-                side.extend((!side.iter().take(2).any(|&other| other == at)).then_some(at));
+                *side = match *side {
+                    Members::None => Members::One(at),
+                    Members::One(only) if only == at => Members::One(at),
+                    _ => Members::Several,
+                };
             }
         }
-        let alone = groups.into_values().filter(|sides| sides.iter().all(|side| side.len() == 1));
-        let mut pairs = Vec::from_iter(alone.map(|[old, new]| (old[0], new[0])));
+        let mut pairs = Vec::from_iter(groups.into_values().filter_map(|sides| match sides {
+            [Members::One(old), Members::One(new)] => Some((old, new)),
+            _ => None,
+        }));
         pairs.sort_unstable();
         pairs
     }
@@ -154,6 +170,9 @@ impl<'p> Pairing<'p> {
             let [from, to] = [old, new].map(|at| self.candidates[&at].address.module);
             let target = targets.entry(from).or_insert(Some(to));
             *target = target.filter(|&target| target == to && from != to);
+        }
+        if targets.is_empty() {
+            return;
         }
         let pairs = self.unique(self.all(), |Candidate { address, is_new, .. }| {
             let module = if *is_new { address.module } else { (*targets.get(address.module)?)? };

@@ -24,8 +24,6 @@ pub fn matches(
     let old = Vec::from_iter(
         old.filter(|_| !new.is_empty()).map(|at| Print::new(plan, at, Side::Before)),
     );
-    let new =
-        new.into_iter().filter(|_| !old.is_empty()).map(|at| Print::new(plan, at, Side::After));
     let mut holders: HashMap<u64, Vec<usize>> = HashMap::with_capacity(old.len());
     for (index, print) in old.iter().enumerate().rev() {
         print
@@ -36,11 +34,10 @@ pub fn matches(
     }
     let (mut taken, mut suitors) = (vec![false; old.len()], vec![0; old.len()]);
     let mut pairs = Vec::new();
-    for new in new {
+    for at in new.into_iter().filter(|_| !old.is_empty()) {
+        let is_held = |mark: &u64| holders.contains_key(mark);
+        let Some(new) = Print::within(plan, at, Side::After, &is_held) else { continue };
         let rarest = new.values.iter().min_by_key(|mark| holders.get(mark).map_or(0, Vec::len));
-        if rarest.is_some_and(|mark| !holders.contains_key(mark)) {
-            continue;
-        }
         // With no values to go by, only the same name makes a pair.
         let names = if rarest.is_some() { &new.names[..] } else { &new.names[..2] };
         let mut fitting = Vec::new();
@@ -67,6 +64,7 @@ pub fn matches(
 }
 
 /// One side of a resource, as sorted hashes.
+#[derive(Default)]
 struct Print {
     at: usize,
     /// Each value that is known and not zero, with its path. Positions do not count, as in a set.
@@ -83,24 +81,30 @@ struct Print {
 
 impl Print {
     fn new(plan: &Plan, at: usize, side: Side) -> Self {
+        Self::within(plan, at, side, &|_| true).unwrap_or_default()
+    }
+
+    /// `None` as soon as it has a value that is not `admitted`.
+    fn within(plan: &Plan, at: usize, side: Side, admitted: &dyn Fn(&u64) -> bool) -> Option<Self> {
         let resource = &plan.resources[at];
-        let address = resource.address.as_deref().and_then(Address::parse);
-        let (name, key) = address.map_or(("", ""), |address| (address.name, address.key));
-        let names = [hash((0, name, key)), hash((1, name)), hash((2, key))];
         let whole = matches!(resource.action, Some(Action::Create | Action::Delete));
-        let mut print =
-            Self { at, values: Vec::new(), attributes: Vec::new(), names, whole, hides: false };
+        let [values, attributes] = [(); 2].map(|()| Vec::with_capacity(resource.body.len()));
+        let mut print = Self { at, values, attributes, whole, ..Self::default() };
         for node in &resource.body {
             let known = print.values.len();
             print.node(node, 0, side);
+            print.values[known..].iter().all(admitted).then_some(())?;
             if side == Side::After || print.values.len() > known {
                 print.attributes.push(hash(node.step.name()));
             }
         }
+        let address = resource.address.as_deref().and_then(Address::parse);
+        let (name, key) = address.map_or(("", ""), |address| (address.name, address.key));
+        print.names = [hash((0, name, key)), hash((1, name)), hash((2, key))];
         print.values.sort();
         print.values.dedup();
         print.attributes.sort();
-        print
+        Some(print)
     }
 
     fn node(&mut self, node: &Node, path: u64, side: Side) {

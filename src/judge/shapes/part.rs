@@ -1,5 +1,6 @@
 //! The shape of one value: a whole change, or one difference inside it.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::spelling;
@@ -34,16 +35,19 @@ impl<'a> Part<'a> {
     /// The value at `inside` in a changed node.
     pub fn of(changed: &'a ChangedNode<'_, '_>, inside: &'a [Step], sides: &'a Sides) -> Self {
         let steps = || changed.scope.path.iter().chain(inside);
-        let path = Vec::from_iter(steps().cloned());
+        let path: Cow<'_, [Step]> = match inside {
+            [] => changed.scope.path.into(),
+            _ => steps().cloned().collect(),
+        };
         let root = changed.setting.place.map(|place| place.fact);
         let fact = root.and_then(|root| root.at(&path));
-        let in_map = root.and_then(|root| root.holding(&path)).map(|it| it.shape == Shape::Map);
+        let in_map =
+            || root.and_then(|root| root.holding(&path)).is_some_and(|it| it.shape == Shape::Map);
         let last = steps().next_back();
         Self {
             is_read_only: root.is_some_and(|root| root.is_read_only_at(&path)),
             name: steps().rev().find_map(Step::name).unwrap_or_default(),
-            is_entry: fact.is_none()
-                && (in_map == Some(true) || matches!(last, Some(Step::Key(_)))),
+            is_entry: fact.is_none() && (matches!(last, Some(Step::Key(_))) || in_map()),
             sides,
             last,
             fact,
@@ -97,16 +101,15 @@ impl<'a> Part<'a> {
     }
 
     fn is_stamp(&self, value: &Value) -> bool {
-        let name = self.name.to_ascii_lowercase();
-        let is_named_so = STAMPS.iter().any(|word| name.contains(word));
-        value.as_str().is_some_and(|text| is_named_so || equiv::is_timestamp(text))
+        let is_named_so = || has_any(&self.name.to_ascii_lowercase(), &STAMPS);
+        value.as_str().is_some_and(|text| is_named_so() || equiv::is_timestamp(text))
     }
 
     /// The shape of a plan that undoes, or repeats, what something else did.
     pub fn undoing(&self) -> Option<Kind> {
         let Sides { before, after } = self.sides;
         let (old, new) = (before.as_str().unwrap_or_default(), after.as_str().unwrap_or_default());
-        let is_list = matches!(before, Value::List(items) if !matches!(items.first(), Some(Value::Object(_))));
+        let is_list = matches!(before, Value::List(_)) && !before.has_blocks();
         let is_alias = |text: &str| ALIASES.iter().any(|alias| text.eq_ignore_ascii_case(alias));
         Some(match () {
             () if after.is_empty() && (self.is_entry || is_list) => Kind::ForeignEntry,
@@ -126,7 +129,7 @@ impl<'a> Part<'a> {
 
     fn steps_back(&self) -> bool {
         let (name, Sides { before, after }) = (self.name, self.sides);
-        COUNTS.iter().any(|word| name.contains(word))
+        has_any(name, &COUNTS)
             && !name.contains("max")
             && !name.contains("min_")
             && equiv::direction(name, before, after) == Some(Ordering::Less)
@@ -149,4 +152,9 @@ impl<'a> Part<'a> {
             () => Kind::Unset,
         }
     }
+}
+
+/// `str::contains` would prepare a search for each word, which takes longer than any name does.
+fn has_any(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| memchr::memmem::find(name.as_bytes(), word.as_bytes()).is_some())
 }

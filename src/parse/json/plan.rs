@@ -1,6 +1,9 @@
 //! Turns the document that `terraform show -json` prints into a plan.
 
+use std::sync::LazyLock;
+
 use foldhash::{HashMap, HashSet};
+use memchr::memmem::Finder;
 use serde_json::value::RawValue;
 
 use super::diff::{Differ, Marked, fill_unknown, mark_forcing};
@@ -291,7 +294,8 @@ fn optional(raw: Option<&RawValue>) -> Result<Value, LimitExceeded> {
 
 /// A mask, left unread if it marks nothing, as most do.
 fn mask(raw: Option<&RawValue>) -> Result<Value, LimitExceeded> {
-    optional(raw.filter(|raw| raw.get().contains("true")))
+    static TRUE: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("true"));
+    optional(raw.filter(|raw| TRUE.find(raw.get().as_bytes()).is_some()))
 }
 
 fn masks(change: &Change<'_>) -> Result<[Value; 2], LimitExceeded> {

@@ -1,6 +1,6 @@
 //! The parts of a plan's `configuration` that matter here.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::expression::{Entries, Name, References};
@@ -17,6 +17,7 @@ pub struct Configuration<'a> {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 pub(super) struct Module<'a> {
+    #[serde(deserialize_with = "without_constants")]
     pub resources: Vec<Block<'a>>,
     pub module_calls: Entries<'a, Block<'a>>,
     pub outputs: Entries<'a, Output<'a>>,
@@ -24,6 +25,18 @@ pub(super) struct Module<'a> {
     /// A JSON plan has none.
     #[serde(skip)]
     pub locals: Entries<'a, References<'a>>,
+}
+
+/// Of a resource only the references matter, and most of its arguments have none.
+fn without_constants<'de: 'a, 'a, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Vec<Block<'a>>, D::Error> {
+    let mut blocks = Vec::<Block<'a>>::deserialize(from)?;
+    for Block { expressions, .. } in &mut blocks {
+        expressions.0 = expressions.0.drain(..).filter(|(_, it)| !it.0.is_empty()).collect();
+    }
+    blocks.shrink_to_fit();
+    Ok(blocks)
 }
 
 /// A `resource`, `data` or `module` block.

@@ -17,6 +17,8 @@ const STEP: usize = 4;
 const WIDEST_STEP: usize = 6;
 /// The column of a name on a line that has lost its indentation, but not its marker.
 const UNINDENTED: usize = 2;
+/// Room for this many entries saves growing the list of most resources.
+const USUAL_ATTRIBUTES: usize = 16;
 
 /// How a container was opened.
 #[derive(Clone, Copy)]
@@ -114,7 +116,8 @@ enum Next<'a> {
 
 impl Body {
     fn new(opener: Opener, is_resource: bool) -> Self {
-        let entries = Entries::default();
+        let mut entries = Entries::default();
+        entries.nodes.reserve(if is_resource { USUAL_ATTRIBUTES } else { 0 });
         Self { opener, is_resource, entries, after_elision: false, is_indented: false }
     }
 
@@ -151,7 +154,10 @@ impl Body {
         cursor: &mut Cursor<'a>,
         content: &'a str,
     ) -> Result<Next<'a>, LimitExceeded> {
-        let (marker, text) = bulleted(content).unwrap_or_else(|| line::marked(content));
+        let (marker, text) = match line::marked(content) {
+            unmarked @ (Marker::None, _) => bulleted(content).unwrap_or(unmarked),
+            marked => marked,
+        };
         let column = line::column(cursor.lines[0].text, text);
         if let Some(bracket) = line::closer(text) {
             return Ok(self.bracket(cursor, bracket, column, &text[1..]));

@@ -32,7 +32,7 @@ pub struct Header<'a> {
     address: &'a str,
     deposed: Option<&'a str>,
     /// The line from the words after the address on.
-    pub phrase: &'a str,
+    phrase: &'a str,
     action: Option<Action>,
     is_reason: bool,
 }
@@ -92,7 +92,13 @@ pub fn kind(address: &str) -> Option<&str> {
     Address::parse(address).map(|address| address.kind).or_else(early)
 }
 
-impl Header<'_> {
+impl<'a> Header<'a> {
+    /// The words after the address, unless they are one of Terraform's phrases and nothing more.
+    pub fn unread(&self) -> &'a str {
+        let rest = PHRASES.iter().find_map(|(phrase, ..)| self.phrase.strip_prefix(phrase));
+        if matches!(rest, Some("" | " in-place" | " during apply")) { "" } else { self.phrase }
+    }
+
     /// `section` is where it stands, which only a move does not tell by its phrase.
     pub fn into_resource(self, section: Section, lines: Lines) -> Resource {
         let moved_to =

@@ -54,7 +54,7 @@ fn is_joined(line: &str) -> bool {
     // Most lines have one of these at most, and the text of a heredoc is indented further.
     let mut signs = memchr::memchr3_iter(b'=', b'{', b'#', line.as_bytes());
     !line.starts_with("          ")
-        && signs.nth(1).is_some_and(|at| at + 1 < line.len() || line.contains(" resource \""))
+        && signs.nth(1).is_some_and(|at| at + 1 < line.len() || line.contains('"') && line.contains(" resource \""))
         && !line.trim_ascii_start().starts_with(['{', '"'])
         // Such a line holds a whole plan in a wrapper.
         && !["%0A", "', '", "\\n  # "].iter().any(|line_end| line.contains(line_end))

@@ -28,9 +28,8 @@ pub fn marked(content: &str) -> (Marker, &str) {
         _ => return (Marker::None, content),
     };
     let rest = &content[length..];
-    let stands_alone = rest.is_empty() || rest.starts_with([' ', '\t']);
-    let glued_tilde = content.starts_with('~') && !rest.starts_with('~');
-    if stands_alone || glued_tilde {
+    let stands_alone = matches!(rest.as_bytes(), [] | [b' ' | b'\t', ..]);
+    if stands_alone || content.starts_with('~') && !rest.starts_with('~') {
         (marker, rest.trim_ascii_start())
     } else {
         (Marker::None, content)
@@ -39,7 +38,16 @@ pub fn marked(content: &str) -> (Marker, &str) {
 
 /// A line without its indentation, and without the Markdown or HTML that is glued to its ends.
 pub fn content(line: &str) -> &str {
-    let mut text = line.trim_ascii().trim_start_matches('\u{feff}');
+    let text = line.trim_ascii();
+    // 0xef starts a byte order mark.
+    match text.as_bytes() {
+        [b'\\' | b'`' | b'*' | b'<' | 0xef, ..] | [.., b'`' | b'>'] => without_markup(text),
+        _ => text,
+    }
+}
+
+fn without_markup(line: &str) -> &str {
+    let mut text = line.trim_start_matches('\u{feff}');
     if matches!(text.as_bytes(), [b'\\', b'#' | b'~' | b'+' | b'-', ..]) {
         text = &text[1..];
     }
@@ -78,13 +86,17 @@ pub fn content(line: &str) -> &str {
 
 /// The text after the arrow that starts `text`, as Terraform prints it or as people retype it.
 pub fn after_arrow(text: &str) -> Option<&str> {
-    let rest = ["->", "=>", "→", "–>", "—>"].iter().find_map(|arrow| text.strip_prefix(arrow))?;
+    let rest = match text.as_bytes() {
+        [] => return None,
+        [b'-' | b'=', b'>', ..] => &text[2..],
+        _ => ["→", "–>", "—>"].iter().find_map(|arrow| text.strip_prefix(arrow))?,
+    };
     Some(rest.trim_ascii_start())
 }
 
 /// The bracket with which `text` starts, if it closes a block, a list or a document.
 pub fn closer(text: &str) -> Option<char> {
-    text.bytes().next().filter(|byte| b"}])".contains(byte)).map(char::from)
+    text.bytes().next().filter(|byte| matches!(byte, b'}' | b']' | b')')).map(char::from)
 }
 
 /// The column at which `part`, a slice of `line`, starts.
@@ -152,7 +164,7 @@ pub fn head(text: &str) -> Option<Head<'_>> {
     let end = text.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'=' | b'{' | b'"'));
     let (name, rest) = text.split_at(end.unwrap_or(text.len()));
     let rest = rest.trim_ascii_start();
-    if name.is_empty() || name.starts_with(['#', '`', '(', '}', ']', ')']) {
+    if matches!(name.as_bytes(), [] | [b'#' | b'`' | b'(' | b'}' | b']' | b')', ..]) {
         return None;
     }
     if let Some(value) = assigned(rest) {
@@ -175,11 +187,18 @@ pub fn head(text: &str) -> Option<Head<'_>> {
 
 /// A word without the `**` around it. Three or more stars are a redaction.
 pub fn unbolded(word: &str) -> &str {
+    if !matches!(word.as_bytes(), [b'*', ..] | [.., b'*']) {
+        return word;
+    }
     let word = word.strip_prefix("**").filter(|rest| !rest.starts_with('*')).unwrap_or(word);
     word.strip_suffix("**").filter(|rest| !rest.ends_with('*')).unwrap_or(word)
 }
 
 fn assigned(text: &str) -> Option<&str> {
-    let value = text.trim_ascii_start().strip_prefix('=')?;
-    (!value.starts_with(['=', '>'])).then(|| value.trim_ascii_start())
+    let text = text.trim_ascii_start();
+    match text.as_bytes() {
+        [b'=', b'=' | b'>', ..] => None,
+        [b'=', ..] => Some(text[1..].trim_ascii_start()),
+        _ => None,
+    }
 }

@@ -13,7 +13,7 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn headed_resource(&mut self, content: &'a str) -> Result<bool, LimitExceeded> {
         let Some(header) = self.header(content) else { return Ok(false) };
         let lines = self.cursor.take(1);
-        self.cursor.pass_text(header.phrase);
+        self.cursor.pass_text(header.unread());
         self.resource(header.into_resource(self.run.section, lines)).map(|()| true)
     }
 

@@ -31,7 +31,9 @@ fn nested(text: &str, depth: usize) -> Option<(Value, &str)> {
 }
 
 fn word(text: &str) -> Option<(Value, &str)> {
-    let ends = |c: char| c.is_whitespace() || ",#)]}`*;!?".contains(c);
+    let ends = |c: char| {
+        c.is_whitespace() || matches!(c, ',' | '#' | ')' | ']' | '}' | '`' | '*' | ';' | '!' | '?')
+    };
     let word = text[..text.find(ends).unwrap_or(text.len())].trim_end_matches('.');
     let value = match word {
         "null" => Value::Null,
@@ -123,7 +125,10 @@ pub fn bare(text: &str) -> (Value, &str) {
 
 /// Whether a string is nothing but a mark that someone hid its value.
 pub fn is_redaction(text: &str) -> bool {
-    if text.len() > limits::PREFIX_BYTES {
+    // Of the marks below, none has a digit unless it is in brackets.
+    let is_plain =
+        || !text.starts_with(['{', '<']) && text.bytes().any(|byte| byte.is_ascii_digit());
+    if text.len() > limits::PREFIX_BYTES || is_plain() {
         return false;
     }
     let inner = text.trim_matches(['[', ']', '<', '>', '{', '}', '(', ')', ' ']);

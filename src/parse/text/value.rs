@@ -57,7 +57,8 @@ struct Reader<'c, 'a> {
 impl<'a> Reader<'_, 'a> {
     /// One side of the arrow. A container's own entries may say that it changes.
     fn term(&mut self, text: &'a str) -> Result<(Diff, &'a str), LimitExceeded> {
-        let text = if text.starts_with("***") { text } else { without_bold(text) };
+        let is_bold = matches!(text.as_bytes(), [b'*', ..]) && !text.starts_with("***");
+        let text = if is_bold { without_bold(text) } else { text };
         if let Some((value, rest)) = scalar::literal(text) {
             return Ok((Diff::Same(value), without_bold(rest)));
         }
@@ -161,8 +162,11 @@ impl<'a> Reader<'_, 'a> {
     /// Takes commas and comments off the start of `text`, noting what they say.
     fn remarks(&mut self, mut text: &'a str) -> &'a str {
         loop {
-            text = &text[text.bytes().take_while(|byte| b" \t,*".contains(byte)).count()..];
-            if text.is_empty() {
+            text = &text[text
+                .bytes()
+                .take_while(|byte| matches!(byte, b' ' | b'\t' | b',' | b'*'))
+                .count()..];
+            if matches!(text.as_bytes(), [] | [b'-', ..]) {
                 return text;
             } else if let Some(rest) = text.strip_prefix(FORCES) {
                 self.forces = true;

@@ -1,5 +1,7 @@
 //! Sorts the changes of every resource into lines.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
 use super::{Group, Line, Topic};
@@ -7,6 +9,7 @@ use crate::model::{
     Action, Address, Adjacency, Analysis, Change, Fate, Finding, Network, Origin, ReasonKind,
     Section, Sides, Standing, Text, Value, Verdict,
 };
+use crate::present::grouping::planned_address;
 
 /// Attributes in which a provider repeats a map together with its own defaults, and that map.
 const REPEATS: [(&str, &str); 4] = [
@@ -43,8 +46,8 @@ struct Gatherer<'a> {
 pub fn lines(plans: &[Analysis]) -> Vec<Line<'_>> {
     let mut gatherer = Gatherer::default();
     for plan in plans {
-        let network = Network::new(&plan.resources);
-        let leaders = leaders(plan, &network);
+        let network = LazyCell::new(|| Network::new(&plan.resources));
+        let leaders = leaders(plan);
         for finding in plan.resources.iter() {
             let member = (plan, finding);
             match finding.section {
@@ -195,14 +198,16 @@ fn group_of(finding: &Finding) -> Group {
 
 /// For each finding, the first of the new resources that it is linked with. A new subnet and its
 /// route table association are one edit.
-fn leaders(plan: &Analysis, network: &Network) -> Vec<usize> {
-    let is_new = |at: &usize| {
-        let finding = &plan.resources[*at];
+fn leaders(plan: &Analysis) -> Vec<usize> {
+    let is_new = |finding: &&Finding| {
         finding.action == Some(Action::Create)
             && finding.verdict < Verdict::Danger
             && !finding.is_recreated
     };
-    let new = |address: &str| network.vertices[network.find(address)?].change.filter(is_new);
+    let named = plan.resources.iter().rev().filter(is_new);
+    let named =
+        HashMap::from_iter(named.filter_map(|it| Some((planned_address(it)?, it.position))));
+    let new = |address: &Text| named.get(address).copied();
     let pairs =
         Vec::from_iter(plan.edges.iter().filter_map(|e| Some((new(&e.from)?, new(&e.to)?))));
     let both_ways = pairs.iter().flat_map(|&(from, to)| [(from, to), (to, from)]);
