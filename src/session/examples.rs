@@ -63,8 +63,3 @@ impl Example {
         }
     }
 }
-
-/// Two small inputs that between them reach most of the code that any plan needs.
-pub(super) fn rehearsals() -> [String; 2] {
-    [Example::Cascade.text().into(), include_str!("examples/rehearsal.json").repeat(20)]
-}

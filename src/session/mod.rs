@@ -22,6 +22,7 @@ mod opening;
 mod origins;
 mod overview;
 pub mod protocol;
+mod rehearsal;
 pub mod review;
 mod rows;
 mod schemas;
@@ -35,4 +36,5 @@ mod tests;
 mod versions;
 mod workspace;
 
+pub use rehearsal::rehearse;
 pub use state::Session;

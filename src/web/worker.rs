@@ -8,13 +8,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
 use super::wire::{decode, encode};
-use crate::session::Session;
 use crate::session::protocol::Update;
 use crate::session::review::InputId;
+use crate::session::{Session, rehearse};
 
 /// Growing the memory a page at a time is slow, and pages cost nothing until they are written.
 const FIRST_HEAP_BYTES: usize = 128 << 20;
-/// About half a second in all. By then the browser has optimised the hot functions.
+/// About a second in all. By then the browser has optimised most of the hot functions.
 const REHEARSALS: usize = 80;
 
 thread_local! {
@@ -67,7 +67,7 @@ fn rehearse_soon() {
     let rehearse = Timeout::new(0, || {
         if let Some(left) = REHEARSALS_LEFT.get().checked_sub(1) {
             REHEARSALS_LEFT.set(left);
-            Session::rehearse(left);
+            rehearse(REHEARSALS - 1 - left);
             rehearse_soon();
         }
     });

@@ -11,7 +11,7 @@ use super::review::{Input, InputId, Review, Step};
 use super::schemas::Schemas;
 use super::team_rules::TeamRules;
 use super::workspace::Workspace;
-use super::{catalogue, compare, examples, export, folder, sharing};
+use super::{catalogue, compare, export, folder, sharing};
 use crate::limits::NOTE_CHARS;
 use crate::report::{Comparison, Report};
 
@@ -31,17 +31,6 @@ pub struct Session {
 }
 
 impl Session {
-    /// Opens a small plan, text and JSON by turns, and throws the result away.
-    ///
-    /// A browser compiles a function when it is first called, and optimises it once it is hot.
-    /// This has it do both while the user is still looking for their plan.
-    pub fn rehearse(turn: usize) {
-        let mut session = Self::default();
-        let plans = examples::rehearsals();
-        session.supply(0, plans[turn % plans.len()].as_bytes().into());
-        session.handle(Request::Read(Purpose::Plan, vec![Input::default()]));
-    }
-
     /// Takes the bytes of an input that the next request names.
     pub fn supply(&mut self, id: InputId, bytes: Vec<u8>) {
         self.contents.insert(id, bytes);

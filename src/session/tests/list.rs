@@ -122,13 +122,6 @@ fn no_answer_and_no_search_reveals_a_secret() {
 }
 
 #[test]
-fn each_rehearsal_is_a_plan_with_a_cascade() {
-    for plan in examples::rehearsals() {
-        assert!(Page::with(&plan).summary.root.is_some(), "{plan}");
-    }
-}
-
-#[test]
 fn every_chip_counts_the_findings_that_it_lists() {
     for plan in [CASCADE, TERRAGRUNT, SENSITIVE] {
         let mut page = Page::with(plan);
