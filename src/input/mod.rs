@@ -126,16 +126,17 @@ pub fn units<'a>(
     text: &'a str,
     content_at: impl Fn(&str) -> Option<usize>,
 ) -> Result<Vec<Unit<'a>>, LimitExceeded> {
-    let most = count_lines(text)?;
-    let unlabelled = lines::numbered(text).map(|(line, _)| lines::label(line).1);
-    let prefixes = Prefixes::learn(unlabelled, content_at);
-    let mut units = vec![Unit { name: None, lines: Vec::with_capacity(most) }];
+    let mut all = Vec::with_capacity(count_lines(text)?);
+    all.extend(lines::numbered(text).map(|(text, number)| Line { text, number, blanks: 0 }));
+    let prefixes = Prefixes::learn(all.iter().map(|line| lines::label(line.text).1), content_at);
+    let mut units = vec![Unit::default()];
     let mut by_name = HashMap::from_iter([("", 0)]);
     // For each unit, the blank lines since its last other line.
     let (mut current, mut blanks) = (0, vec![0]);
-    for (line, number) in lines::numbered(text) {
-        let (label, line) = lines::label(line);
-        let (name, text) = prefixes.strip(line);
+    // The lines of the first unit, which has no name, stay where they are.
+    all.retain_mut(|line| {
+        let (label, unlabelled) = lines::label(line.text);
+        let (name, text) = prefixes.strip(unlabelled);
         let name = label.filter(|label| !label.is_empty()).or(name).or(label);
         if let Some(name) = name {
             current = *by_name.entry(name).or_insert_with(|| {
@@ -144,16 +145,18 @@ pub fn units<'a>(
                 units.len() - 1
             });
         }
-        if text.trim_ascii().is_empty() {
+        if text.trim_ascii_end().is_empty() {
             blanks[current] += 1;
-        } else {
-            units[current].lines.push(Line {
-                text,
-                number,
-                blanks: std::mem::take(&mut blanks[current]),
-            });
+            return false;
         }
-    }
+        *line = Line { text, blanks: std::mem::take(&mut blanks[current]), ..*line };
+        if current > 0 {
+            units[current].lines.push(*line);
+        }
+        current == 0
+    });
+    all.shrink_to_fit();
+    units[0].lines = all;
     units.retain(|unit| !unit.lines.is_empty());
     units.iter_mut().for_each(undo_double_spacing);
     Ok(units)

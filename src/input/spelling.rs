@@ -31,7 +31,8 @@ fn contains_any(text: &str, needles: &[&str]) -> bool {
 }
 
 fn entities(text: &str) -> Option<String> {
-    let is_escaped = contains_any(text, &[" -&gt; ", " =&gt;", "resource &quot;"])
+    let is_escaped = contains(text, "&")
+        && contains_any(text, &[" -&gt; ", " =&gt;", "resource &quot;"])
         && !contains_any(text, &[" -> ", " => ", "resource \""]);
     let decode = |text: String, &(entity, plain): &(&str, &str)| text.replace(entity, plain);
     is_escaped.then(|| ENTITIES.iter().fold(text.to_owned(), decode))

@@ -1,12 +1,12 @@
 //! What is known about a plan beyond any one resource.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
+use super::spelling::Respelled;
 use crate::facts::Facts;
 use crate::meaning::policy::Accounts;
 use crate::model::{
@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub secrets: &'a Secrets,
     module_sources: HashMap<&'a str, &'a Text>,
     histories: RefCell<HashMap<Text, Rc<[Release]>>>,
+    /// What is known of the pairs of strings met so far. A large plan has the same few again and again.
+    pub respelled: Respelled,
 }
 
 impl<'a> Context<'a> {
@@ -39,6 +41,7 @@ impl<'a> Context<'a> {
             facts,
             module_sources,
             histories: RefCell::default(),
+            respelled: Respelled::default(),
         };
         if this.terraform_is_before(&[0, 12]).unwrap_or(plan.format == Format::Flatmap) {
             this.syntax = Syntax::Legacy;
@@ -71,7 +74,7 @@ impl<'a> Context<'a> {
         let address = resource.address.as_deref().filter(|address| address.starts_with("module."));
         let address = address.filter(|_| !self.module_sources.is_empty())?;
         let unkeyed = match address.contains('[') {
-            true => Cow::Owned(Address::parse(address)?.unkeyed()),
+            true => Address::parse(address)?.unkeyed(),
             false => Cow::Borrowed(address),
         };
         let parents = unkeyed.rmatch_indices('.').map(|(end, _)| &unkeyed[..end]);

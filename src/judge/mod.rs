@@ -24,6 +24,7 @@ mod renames;
 mod resource;
 mod shapes;
 mod source;
+mod spelling;
 mod template;
 mod twin;
 mod walk;

@@ -1,5 +1,7 @@
 //! Resource addresses, such as `module.env["eu.west"].aws_vpc.this[0]`.
 
+use std::borrow::Cow;
+
 /// The parts of an address, borrowed from its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address<'a> {
@@ -60,19 +62,21 @@ impl<'a> Address<'a> {
     }
 
     /// The address as configuration names it, with no instance key at any level.
-    pub fn unkeyed(&self) -> String {
+    pub fn unkeyed(&self) -> Cow<'a, str> {
         if !self.module.contains('[') {
             return self.text[..self.text.len() - self.key.len()].into();
         }
         let names: Vec<_> =
             Steps { text: self.text, at: 0 }.map(|step| split_key(step).0).collect();
-        names.join(".")
+        names.join(".").into()
     }
 }
 
 fn split_key(step: &str) -> (&str, &str) {
     // A step that starts with a bracket is a redaction, such as `[REDACTED]`.
-    step.split_at(memchr::memchr(b'[', step.as_bytes()).filter(|&at| at > 0).unwrap_or(step.len()))
+    step.split_at(
+        step.bytes().position(|byte| byte == b'[').filter(|&at| at > 0).unwrap_or(step.len()),
+    )
 }
 
 /// The dot-separated steps of an address.

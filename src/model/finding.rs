@@ -345,6 +345,11 @@ pub struct Sides {
 }
 
 impl Sides {
+    /// Whether any part of either side is sensitive.
+    pub fn has_sensitive(&self) -> bool {
+        [&self.before, &self.after].iter().any(|side| side.any(&mut Value::is_sensitive))
+    }
+
     /// The change that undoes it.
     pub fn reversed(&self) -> Self {
         Self { before: self.after.clone(), after: self.before.clone() }

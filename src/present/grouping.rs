@@ -1,12 +1,11 @@
 //! Which findings of one plan go together: a cascade under its root, the same change in one row.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::model::{
-    Action, Address, Analysis, Finding, Path, Section, Sides, Text, Value, Verdict,
-};
+use crate::model::{Action, Address, Analysis, Finding, Path, Section, Sides, Text, Verdict};
 
 /// How many resources must share a change before they are one row.
 const ALIKE: usize = 5;
@@ -35,14 +34,14 @@ struct Signature<'a> {
     root: Option<usize>,
     changes: Vec<(&'a Path, &'a Sides)>,
     /// Without a change of their own, only instances of one resource are alike.
-    resource: Option<String>,
+    resource: Option<Cow<'a, str>>,
 }
 
 impl Kinship {
     /// Relates the findings of a plan.
     pub fn new(plan: &Analysis) -> Self {
         let root = roots(plan);
-        let mut firsts = HashMap::new();
+        let mut firsts = HashMap::with_capacity(plan.resources.len() / 2);
         let first_alike = plan.resources.iter().enumerate().map(|(index, finding)| {
             let signature = signature(finding, root[index]);
             signature.map_or(index, |signature| *firsts.entry(signature).or_insert(index))
@@ -77,13 +76,22 @@ impl Kinship {
     }
 
     fn fold_alike(&self, findings: &[usize]) -> Vec<Entry> {
-        let mut groups = HashMap::<usize, Vec<usize>>::new();
-        findings.iter().for_each(|&i| groups.entry(self.first_alike[i]).or_default().push(i));
-        let entry = |&index: &usize| match &groups[&self.first_alike[index]] {
-            few if few.len() < ALIKE => Some(Entry::One(index, Vec::new())),
-            many => (many[0] == index).then(|| Entry::Alike(self.first_alike[index], many.clone())),
-        };
-        findings.iter().filter_map(entry).collect()
+        let mut sizes = HashMap::<usize, usize>::with_capacity(findings.len());
+        findings.iter().for_each(|&index| *sizes.entry(self.first_alike[index]).or_default() += 1);
+        let (mut entries, mut groups) = (Vec::new(), HashMap::new());
+        for &index in findings {
+            let first = self.first_alike[index];
+            if sizes[&first] < ALIKE {
+                entries.push(Entry::One(index, Vec::new()));
+                continue;
+            }
+            let at = *groups.entry(first).or_insert(entries.len());
+            match entries.get_mut(at) {
+                Some(Entry::Alike(_, members)) => members.push(index),
+                _ => entries.push(Entry::Alike(first, vec![index])),
+            }
+        }
+        entries
     }
 }
 
@@ -148,8 +156,7 @@ fn roots(plan: &Analysis) -> Vec<Option<usize>> {
 fn signature(finding: &Finding, root: Option<usize>) -> Option<Signature<'_>> {
     let own = finding.own_changes().iter();
     let changes: Vec<_> = own.map(|change| (&change.path, &change.sides)).collect();
-    let hides = |value: &Value| value.any(&mut Value::is_sensitive);
-    let hidden = changes.iter().any(|(_, sides)| hides(&sides.before) || hides(&sides.after));
+    let hidden = changes.iter().any(|(_, sides)| sides.has_sensitive());
     if hidden || finding.damage.is_some() {
         return None;
     }

@@ -37,7 +37,7 @@ fn edges_agree_with_terraform_graph() {
     });
     for (file, least) in [("plan.json", 0.98), ("plan.txt", 0.85)] {
         let analysis = cascade(file);
-        let unkeyed = |address: &str| Address::parse(address).unwrap().unkeyed();
+        let unkeyed = |address: &str| Address::parse(address).unwrap().unkeyed().into_owned();
         let planned = analysis.resources.iter().filter(|finding| finding.section == Section::Plan);
         let changed = planned.map(|finding| unkeyed(finding.label())).collect();
         let truth = closure(drawn.clone().map(|(from, to)| (from.into(), to.into())), &changed);

@@ -60,6 +60,8 @@ pub struct Owners<'p> {
     by_id: OnceCell<HashMap<&'p str, Vec<&'p Existing>>>,
     /// What changed outside Terraform, by address.
     drift: OnceCell<HashMap<&'p str, &'p Resource>>,
+    /// The attributes that others may own a part of, for each type in the plan.
+    mirrors: OnceCell<HashMap<&'p str, Vec<&'static Mirror>>>,
 }
 
 /// The ownership of the changes of one resource.
@@ -80,11 +82,29 @@ struct Claim {
 
 impl<'p> Owners<'p> {
     pub fn new(plan: &'p Plan) -> Self {
-        Self { plan, by_link: OnceCell::new(), by_id: OnceCell::new(), drift: OnceCell::new() }
+        Self {
+            plan,
+            by_link: OnceCell::new(),
+            by_id: OnceCell::new(),
+            drift: OnceCell::new(),
+            mirrors: OnceCell::new(),
+        }
     }
 
     pub fn of<'a>(&'a self, resource: &'a Resource) -> Claims<'a, 'p> {
         Claims { owners: self, resource, mirrors: OnceCell::new(), doubles: OnceCell::new() }
+    }
+
+    fn mirrors_of(&self, kind: &str) -> &[&'static Mirror] {
+        let index = || {
+            let mut by_kind = HashMap::default();
+            for kind in self.plan.resources.iter().filter_map(|it| it.kind.as_deref()) {
+                let fitting = mirror::all().iter().filter(|mirror| mirror.is_for(kind));
+                by_kind.entry(kind).or_insert_with(|| fitting.collect());
+            }
+            by_kind
+        };
+        self.mirrors.get_or_init(index).get(kind).map_or(&[], Vec::as_slice)
     }
 
     fn linked_to(&self, name: &str) -> &[Owner] {
@@ -200,9 +220,7 @@ impl Claims<'_, '_> {
         let mut names = path.names();
         let attribute = names.next().unwrap_or_default();
         let is_drift = self.resource.section == Section::Drift;
-        let is_mirrored = mirror::all().iter().any(|mirror| mirror.attribute == attribute);
-        let claims =
-            if is_mirrored { &self.mirrors.get_or_init(|| self.claims())[..] } else { &[] };
+        let claims = self.mirrors.get_or_init(|| self.claims());
         let ownership = match claims.iter().find(|claim| claim.mirror.attribute == attribute) {
             Some(Claim { mirror, owned, .. }) if mirror.is_map() => {
                 let owner = names.next().and_then(|key| owned.get(&(Vec::new(), key.into())));
@@ -261,7 +279,7 @@ impl Claims<'_, '_> {
             Some(Claim { mirror, owned, whole })
         };
         let Some(kind) = &resource.kind else { return Vec::new() };
-        mirror::all().iter().filter(|mirror| mirror.is_for(kind)).filter_map(claim).collect()
+        self.owners.mirrors_of(kind).iter().copied().filter_map(claim).collect()
     }
 
     /// Another resource for the very same object, which is content with the live value.

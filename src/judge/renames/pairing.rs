@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{names, values};
 use crate::model::{Action, Address, Adjacency, Network, Plan, Section, Side, Text};
@@ -90,11 +90,12 @@ fn candidates(plan: &Plan) -> BTreeMap<usize, Candidate<'_>> {
         };
         Some((at, resource, Address::parse(resource.address.as_deref()?)?, is_new))
     });
+    let all = Vec::from_iter(all);
     let mut kinds = HashMap::<&str, [bool; 2]>::default();
-    all.clone().for_each(|(_, _, at, is_new)| {
-        kinds.entry(at.kind).or_default()[usize::from(is_new)] = true
-    });
-    let candidates = all.filter(|(_, _, address, _)| kinds[address.kind] == [true; 2]);
+    for &(_, _, at, is_new) in &all {
+        kinds.entry(at.kind).or_default()[usize::from(is_new)] = true;
+    }
+    let candidates = all.into_iter().filter(|(_, _, address, _)| kinds[address.kind] == [true; 2]);
     BTreeMap::from_iter(candidates.map(|(at, resource, address, is_new)| {
         let identity = names::identity(resource, if is_new { Side::After } else { Side::Before });
         (at, Candidate { address, is_new, identity })
@@ -120,7 +121,7 @@ impl<'p> Pairing<'p> {
         among: impl Iterator<Item = usize>,
         key: impl Fn(&'s Candidate<'p>) -> Option<K>,
     ) -> Vec<(usize, usize)> {
-        let mut groups = HashMap::<_, [Members; 2]>::default();
+        let mut groups = HashMap::<_, [Members; 2]>::with_capacity(among.size_hint().0);
         for at in among.filter(|at| !self.partner.contains_key(at)) {
             let Some(candidate) = self.candidates.get(&at) else { continue };
             if let Some(key) = key(candidate) {

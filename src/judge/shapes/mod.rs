@@ -3,7 +3,6 @@
 
 mod owner;
 mod part;
-mod spelling;
 
 use part::Part;
 

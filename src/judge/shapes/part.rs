@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use super::spelling;
 use crate::equiv;
 use crate::facts::{Fact, Setter, Shape};
 use crate::judge::changed_node::ChangedNode;
+use crate::judge::spelling;
 use crate::judge::wording::Kind;
 use crate::model::{Sides, Step, Value};
 
@@ -29,6 +29,7 @@ pub struct Part<'a> {
     pub is_read_only: bool,
     name: &'a str,
     is_entry: bool,
+    respelled: &'a spelling::Respelled,
 }
 
 impl<'a> Part<'a> {
@@ -48,6 +49,7 @@ impl<'a> Part<'a> {
             is_read_only: root.is_some_and(|root| root.is_read_only_at(&path)),
             name: steps().rev().find_map(Step::name).unwrap_or_default(),
             is_entry: fact.is_none() && (matches!(last, Some(Step::Key(_))) || in_map()),
+            respelled: &changed.setting.context.respelled,
             sides,
             last,
             fact,
@@ -94,7 +96,7 @@ impl<'a> Part<'a> {
             }
             () if before.is_empty() || after.is_empty() => return None,
             () if spelling::is_reordered_document(self.sides) => Kind::Reordered,
-            () if spelling::is_respelled(self.sides) => Kind::Respelled,
+            () if self.respelled.holds(self.sides) => Kind::Respelled,
             () if self.is_stamp(before) && self.is_stamp(after) => Kind::Timestamp,
             () => return None,
         })

@@ -99,7 +99,7 @@ fn resource_address<'s>(module: &str, address: &'s str) -> Cow<'s, str> {
         format!("{module}.{address}").into()
     };
     let keyed = absolute.contains('[').then(|| Address::parse(&absolute)).flatten();
-    keyed.map(|address| address.unkeyed()).map_or(absolute, Cow::Owned)
+    keyed.map(|address| address.unkeyed().into_owned()).map_or(absolute, Cow::Owned)
 }
 
 #[derive(Default)]

@@ -169,7 +169,7 @@ impl Body {
         let head =
             if in_list { None } else { line::head(text).or_else(|| spaced_key(marker, text)) };
         if head.is_none() {
-            if line::is_elision(content) {
+            if !text.starts_with('"') && line::is_elision(content) {
                 cursor.skip(1, GapKind::Elision);
                 (self.after_elision, self.entries.damaged) = (true, true);
                 cursor.rooted &= self.goes_on_in_place(cursor);

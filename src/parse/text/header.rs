@@ -55,7 +55,7 @@ pub fn parse(content: &str) -> Option<Header<'_>> {
 /// Reads a header with any phrase, for the line before a `resource` line.
 pub fn split(content: &str) -> Option<Header<'_>> {
     let (address, rest) =
-        Address::split_off(content.trim_start_matches(['#', ' ', '\t']).trim_start_matches("**"));
+        Address::split_off(line::without_bold(content.trim_start_matches(['#', ' ', '\t'])));
     let address = line::unbolded(address).trim_matches('`');
     let mut phrase = rest.trim_ascii_start();
     let mut deposed = None;
@@ -163,10 +163,8 @@ pub struct Opening<'a> {
 
 pub fn opening(content: &str) -> Option<Opening<'_>> {
     let (marker, text) = line::marked(content);
-    let (keyword, rest) = text.split_once(' ')?;
-    if !matches!(keyword, "resource" | "data" | "ephemeral" | "action") {
-        return None;
-    }
+    let keywords = ["resource ", "data ", "ephemeral ", "action "];
+    let rest = keywords.iter().find_map(|keyword| text.strip_prefix(keyword))?;
     let (kind, rest) = scalar::quoted(rest.trim_ascii_start())?;
     let rest =
         scalar::quoted(rest.trim_ascii_start()).map_or("", |(_, rest)| rest.trim_ascii_start());

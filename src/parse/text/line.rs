@@ -194,6 +194,15 @@ pub fn unbolded(word: &str) -> &str {
     word.strip_suffix("**").filter(|rest| !rest.ends_with('*')).unwrap_or(word)
 }
 
+/// Without the `**` that Markdown puts around a value. `trim_start_matches` would build a searcher
+/// for every value, which is slow in the browser.
+pub fn without_bold(mut text: &str) -> &str {
+    while let Some(rest) = text.strip_prefix("**") {
+        text = rest;
+    }
+    text
+}
+
 fn assigned(text: &str) -> Option<&str> {
     let text = text.trim_ascii_start();
     match text.as_bytes() {

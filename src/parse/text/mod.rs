@@ -81,12 +81,13 @@ impl<'a> Reader<'a, '_> {
         if self.event(content)? || self.document(content)? {
             return Ok(());
         }
-        if let Some(length) = wrapped::length(&self.cursor) {
+        let header = header::parse(content);
+        if let Some(length) = wrapped::length(&self.cursor, header.is_some()) {
             self.harvest.leftovers.add_unread(self.cursor.take(length));
             return Ok(());
         }
-        if self.headed_resource(content)? {
-            return Ok(());
+        if let Some(header) = header.or_else(|| self.unknown_header(content)) {
+            return self.headed_resource(header);
         }
         if let Some(phrase) = phrases::recognise(content) {
             return self.phrase(phrase);

@@ -9,12 +9,11 @@ use crate::limits::LimitExceeded;
 use crate::model::{Action, Damage, Format, GapKind, Lines, Order, ReasonKind, Resource, Section};
 
 impl<'a> Reader<'a, '_> {
-    /// Reads a resource if its header is next.
-    pub(super) fn headed_resource(&mut self, content: &'a str) -> Result<bool, LimitExceeded> {
-        let Some(header) = self.header(content) else { return Ok(false) };
+    /// Reads a resource whose header is next.
+    pub(super) fn headed_resource(&mut self, header: Header<'a>) -> Result<(), LimitExceeded> {
         let lines = self.cursor.take(1);
         self.cursor.pass_text(header.unread());
-        self.resource(header.into_resource(self.run.section, lines)).map(|()| true)
+        self.resource(header.into_resource(self.run.section, lines))
     }
 
     /// Reads a resource with no header, one of Terraform 0.11, or a fragment, if one is next.
@@ -46,15 +45,13 @@ impl<'a> Reader<'a, '_> {
         Ok(true)
     }
 
-    /// A header with a known phrase, or with any phrase if a block follows.
-    fn header(&self, content: &'a str) -> Option<Header<'a>> {
-        header::parse(content).or_else(|| {
-            let next = self.cursor.peek(1).filter(|_| content.starts_with("# "))?;
-            match header::opening(next)? {
-                opening if opening.text.starts_with("action ") => header::invocation(content),
-                opening => header::split(content).filter(|_| opening.marker != Marker::None),
-            }
-        })
+    /// A header with a phrase that is not known, if a block follows.
+    pub(super) fn unknown_header(&self, content: &'a str) -> Option<Header<'a>> {
+        let next = self.cursor.peek(1).filter(|_| content.starts_with("# "))?;
+        match header::opening(next)? {
+            opening if opening.text.starts_with("action ") => header::invocation(content),
+            opening => header::split(content).filter(|_| opening.marker != Marker::None),
+        }
     }
 
     /// Reads the reasons and the block of a resource whose header, if it has one, is taken.

@@ -58,9 +58,9 @@ impl<'a> Reader<'_, 'a> {
     /// One side of the arrow. A container's own entries may say that it changes.
     fn term(&mut self, text: &'a str) -> Result<(Diff, &'a str), LimitExceeded> {
         let is_bold = matches!(text.as_bytes(), [b'*', ..]) && !text.starts_with("***");
-        let text = if is_bold { without_bold(text) } else { text };
+        let text = if is_bold { line::without_bold(text) } else { text };
         if let Some((value, rest)) = scalar::literal(text) {
-            return Ok((Diff::Same(value), without_bold(rest)));
+            return Ok((Diff::Same(value), line::without_bold(rest)));
         }
         if let Some(inner) = text.strip_prefix("jsonencode(") {
             return self.document(inner);
@@ -254,13 +254,4 @@ impl<'a> Reader<'_, 'a> {
         let lines = Lines { first: self.first, last: self.cursor.last };
         Node { step: Step::Index(0), diff, forces_replacement: self.forces, note, lines }
     }
-}
-
-/// Without the `**` that Markdown puts around a value. `trim_start_matches` would build a searcher
-/// for every value, which is slow in the browser.
-fn without_bold(mut text: &str) -> &str {
-    while let Some(rest) = text.strip_prefix("**") {
-        text = rest;
-    }
-    text
 }

@@ -9,13 +9,15 @@ use crate::parse::json;
 use crate::parse::leftovers::signs::Signs;
 
 /// How many lines such a plan takes, if the header of one of its resources is next.
-pub fn length(cursor: &Cursor<'_>) -> Option<usize> {
+///
+/// `is_header` is whether the next line reads as a header by itself.
+pub fn length(cursor: &Cursor<'_>, is_header: bool) -> Option<usize> {
     let first = cursor.peek(0)?;
     let ahead = || (1..RECORD_LINES).map_while(|ahead| cursor.peek(ahead));
-    let suffix = if header::parse(first).is_some() {
+    let suffix = if is_header {
         // The start of each line is Terraform's, so only their ends can be wrapped.
         let block = ahead().take(3).find(|text| header::opening(text).is_some())?;
-        let is_wrapped = block.contains('{') && !block.ends_with('{') && !block.contains(" # ");
+        let is_wrapped = !block.ends_with('{') && block.contains('{') && !block.contains(" # ");
         Some(ending(block).filter(|&last| is_wrapped && Some(last) == ending(first))?)
     } else {
         let signs = first.contains(['#', '%']).then(|| Signs::of(first)).filter(|s| s.header)?;

@@ -1,5 +1,6 @@
 //! Sorts the changes of every resource into lines.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use foldhash::HashMap;
@@ -29,7 +30,7 @@ enum Key<'a> {
         forces: bool,
     },
     /// With the address, without keys, of the first of the resources that belong together.
-    Resource(Option<Action>, String),
+    Resource(Option<Action>, Cow<'a, str>),
     /// Secrets that look alike may differ, and a line must not tell that two are equal.
     Secret(&'a str, Vec<&'a str>),
     Rename,
@@ -45,6 +46,7 @@ struct Gatherer<'a> {
 
 pub fn lines(plans: &[Analysis]) -> Vec<Line<'_>> {
     let mut gatherer = Gatherer::default();
+    gatherer.index.reserve(plans.iter().map(|plan| plan.resources.len()).sum::<usize>() / 2);
     for plan in plans {
         let network = LazyCell::new(|| Network::new(&plan.resources));
         let leaders = leaders(plan);
@@ -68,7 +70,7 @@ pub fn lines(plans: &[Analysis]) -> Vec<Line<'_>> {
 type Member<'a> = (&'a Analysis, &'a Finding);
 
 impl<'a> Gatherer<'a> {
-    fn planned(&mut self, member @ (_, finding): Member<'a>, leader: &Finding) {
+    fn planned(&mut self, member @ (_, finding): Member<'a>, leader: &'a Finding) {
         let only_follows = finding.caused_by.first().filter(|_| !finding.own_change);
         let is_replaced = finding.action == Some(Action::Replace);
         let own = finding.own_changes().iter();
@@ -144,7 +146,7 @@ impl<'a> Gatherer<'a> {
         self.add(member, Group::Noise, Verdict::Noise, Key::Noise, Topic::Noise);
     }
 
-    fn resource(&mut self, member @ (_, finding): Member<'a>, group: Group, leader: &Finding) {
+    fn resource(&mut self, member @ (_, finding): Member<'a>, group: Group, leader: &'a Finding) {
         let address = leader.address.as_deref().and_then(Address::parse);
         let name = address.map_or_else(|| leader.label().into(), |address| address.unkeyed());
         let key = Key::Resource(finding.action, name);
@@ -157,8 +159,7 @@ impl<'a> Gatherer<'a> {
             names[0] = map;
         }
         let (stored, forces) = (change.stored.as_deref(), change.forces_replacement);
-        let hides = |value: &Value| value.any(&mut Value::is_sensitive);
-        let key = match hides(&change.sides.before) || hides(&change.sides.after) {
+        let key = match change.sides.has_sensitive() {
             true => Key::Secret(member.1.label(), names),
             false => Key::Change { names, sides: &change.sides, stored, forces },
         };

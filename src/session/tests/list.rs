@@ -2,7 +2,7 @@
 
 use super::page::*;
 use crate::model::{Action, Verdict};
-use crate::session::examples::{self, Example};
+use crate::session::examples::Example;
 use crate::session::protocol::*;
 
 #[test]

@@ -122,7 +122,6 @@ fn draw(app: App, root: &HtmlElement, viewport: Viewport) {
     let canvas = active.as_ref().and_then(|element| element.closest(".canvas").ok()?);
     let was_on = active.as_ref().and_then(markup::stop);
     let picture = app.picture.read_untracked();
-    markup::draw(root, &picture);
     viewport.arrive(root, &picture);
     let stop = match picture.motion {
         Motion::Hold { to, .. } => Some(to),

@@ -4,6 +4,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::HtmlElement;
 
+use super::markup;
 use crate::graph::Rect;
 use crate::session::camera::Camera;
 use crate::session::protocol::{Motion, Picture, Stop};
@@ -45,14 +46,13 @@ impl Viewport {
 
     /// Follows a change in the size of the panes.
     pub fn resize(self) {
-        let Some(root) = self.root.get_untracked() else { return };
-        if let Some(canvas) = select_all(&root, ".canvas:has(svg)").next() {
-            let size = (canvas.client_width() as f32, canvas.client_height() as f32);
-            self.steer(|camera| camera.resize(size, self.app.picture.read_untracked().bounds));
+        let picture = self.app.picture.read_untracked();
+        if let Some(size) = self.root.get_untracked().and_then(|root| pane_size(&root, &picture)) {
+            self.steer(|camera| camera.resize(size, picture.bounds));
         }
     }
 
-    /// Takes the camera to a picture that has just been drawn.
+    /// Draws a new picture, and takes the camera to it.
     pub fn arrive(self, root: &HtmlElement, picture: &Picture) {
         let motion = self.camera.get_value().map_or(Motion::Start, |_| picture.motion);
         // The styles make the panes no taller than the picture needs. Panes that the user is
@@ -68,11 +68,16 @@ impl Viewport {
             let canvases = select_all(root, ".canvas").map(|canvas| canvas.client_height());
             set("--opened-height", (height as u32).max(canvases.max().unwrap_or(0) as u32));
         }
-        self.resize();
-        self.steer(|camera| match motion {
-            Motion::Start => camera.start(),
-            Motion::Stay => {}
-            Motion::Hold { from, to } => camera.hold(from, picture.rect(to).unwrap_or(from)),
+        // Measuring lays the page out. Done first, it spares the picture a layout at the wrong scale.
+        let size = pane_size(root, picture);
+        markup::draw(root, picture);
+        self.steer(|camera| {
+            size.into_iter().for_each(|size| camera.resize(size, picture.bounds));
+            match motion {
+                Motion::Start => camera.start(),
+                Motion::Stay => {}
+                Motion::Hold { from, to } => camera.hold(from, picture.rect(to).unwrap_or(from)),
+            }
         });
     }
 
@@ -82,4 +87,11 @@ impl Viewport {
             self.steer(|camera| camera.include(rect));
         }
     }
+}
+
+/// The size of the panes that `picture` is for. It does not depend on what is in them.
+fn pane_size(root: &HtmlElement, picture: &Picture) -> Option<(f32, f32)> {
+    let (pane, _) = picture.panes.first()?;
+    let canvas = select_all(root, &format!("[data-pane={pane}]")).next()?;
+    Some((canvas.client_width() as f32, canvas.client_height() as f32))
 }

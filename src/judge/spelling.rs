@@ -1,7 +1,11 @@
 //! Ways in which an API returns another text than it was sent. None of them proves anything.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
 use crate::equiv::{self, Check, Equivalence};
-use crate::model::{Sides, Value};
+use crate::model::{Sides, Text, Value};
 
 /// Checks that make a difference of spelling likely wherever it is found.
 const RESPELLINGS: [&[Check]; 8] = [
@@ -34,8 +38,25 @@ fn is_yaml_mapping(value: &Value) -> bool {
     matches!(lines.and_then(equiv::yaml_document), Some(Value::Object(_)))
 }
 
-/// Whether the two sides are probably one value.
-pub fn is_respelled(sides: &Sides) -> bool {
+/// Remembers which pairs of strings are probably one value.
+#[derive(Default)]
+pub struct Respelled(RefCell<HashMap<[Text; 2], bool>>);
+
+impl Respelled {
+    /// Whether the two sides are probably one value.
+    pub fn holds(&self, sides: &Sides) -> bool {
+        let Sides { before: Value::String(old), after: Value::String(new) } = sides else {
+            return is_respelled(sides);
+        };
+        *self
+            .0
+            .borrow_mut()
+            .entry([old.clone(), new.clone()])
+            .or_insert_with(|| is_respelled(sides))
+    }
+}
+
+fn is_respelled(sides: &Sides) -> bool {
     let holds = |checks| Equivalence::of(checks).holds(sides);
     let is_yaml = || is_yaml_mapping(&sides.before) && is_yaml_mapping(&sides.after);
     let is_checked = || RESPELLINGS.into_iter().any(holds) || holds(TEXT_RESPELLINGS) && !is_yaml();
@@ -60,7 +81,8 @@ pub fn is_stand_in(live: &str, planned: &str) -> bool {
     let is_hash = |text: &str| {
         matches!(text.len(), 32 | 40 | 64 | 128) && text.bytes().all(|b| b.is_ascii_hexdigit())
     };
-    let is_mask = |text: &str| text.contains("****") || text.contains("••••");
+    let is_mask =
+        |text: &str| text.contains(['*', '•']) && (text.contains("****") || text.contains("••••"));
     !planned.is_empty()
         && (is_mask(live) && !is_mask(planned) || is_hash(live) && planned.len() > 2 * live.len())
 }
