@@ -2,13 +2,31 @@
 
 use std::fmt::Write;
 
+use foldhash::HashSet;
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffOp, DiffTag, group_diff_ops};
 
-use super::patch::FileChange;
 use crate::config::{MASKED_LINE, join};
+use crate::model::Text;
 
 const CONTEXT: usize = 3;
+
+/// One file, before and after. Both can hold secrets: show only its diff.
+pub struct FileChange {
+    /// From the root module's folder.
+    pub path: Text,
+    /// `None` for a new file.
+    pub before: Option<String>,
+    pub after: String,
+    /// The lines, before and after, that hold a secret.
+    pub(super) secret_lines: [HashSet<usize>; 2],
+}
+
+impl FileChange {
+    pub fn new(path: Text, before: Option<String>, after: String) -> Self {
+        Self { path, before, after, secret_lines: Default::default() }
+    }
+}
 
 pub struct Unified {
     pub text: String,

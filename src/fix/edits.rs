@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::diff::FileChange;
 use super::obstacle::Obstacle;
-use super::patch::FileChange;
 use super::render::{self, Entry};
 use super::{align, splice};
 use crate::config::{Call, Configuration, Expr, File, Form};

@@ -24,8 +24,9 @@ mod wish;
 
 use std::sync::Arc;
 
+pub use diff::FileChange;
 pub use moves::FILE as MOVES_FILE;
-pub use patch::{FileChange, Note, Patch};
+pub use patch::{Note, Patch};
 
 use crate::config::Configuration;
 use crate::facts::Facts;

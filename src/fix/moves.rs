@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::diff::FileChange;
 use super::is_masked;
-use super::patch::{FileChange, Note, Patch};
+use super::patch::{Note, Patch};
 use crate::config::{Configuration, File, Item};
 use crate::model::{Analysis, Finding, Rename};
 use crate::present::moved;

@@ -1,8 +1,8 @@
 //! The result: the new text of each file, and what was and was not done.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::diff;
+use super::diff::{self, FileChange};
 use crate::config::{Configuration, File};
 use crate::model::{Location, Secrets, Text};
 
@@ -17,17 +17,6 @@ pub struct Patch {
     pub warnings: Vec<String>,
 }
 
-/// One file, before and after. Both can hold secrets: show only [`Patch::diff`].
-pub struct FileChange {
-    /// From the root module's folder.
-    pub path: Text,
-    /// `None` for a new file.
-    pub before: Option<String>,
-    pub after: String,
-    /// The lines, before and after, that hold a secret.
-    pub(super) secret_lines: [HashSet<usize>; 2],
-}
-
 /// A sentence or two about one change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Note {
@@ -39,12 +28,6 @@ pub struct Note {
     pub text: String,
     /// Blocks or commands to copy.
     pub snippet: Option<String>,
-}
-
-impl FileChange {
-    pub fn new(path: Text, before: Option<String>, after: String) -> Self {
-        Self { path, before, after, secret_lines: Default::default() }
-    }
 }
 
 impl Patch {

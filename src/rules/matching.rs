@@ -5,40 +5,10 @@ use std::cmp::Ordering;
 use super::Rule;
 use super::format::Direction;
 use super::glob::PathGlob;
+use super::scope::Scope;
 use crate::equiv;
 use crate::limits;
-use crate::meaning::policy::Accounts;
-use crate::model::{Cause, Confidence, Node, Resource, Section, Sides, Step, Text, Value, Verdict};
-
-/// Where a change stands.
-pub struct Scope<'a> {
-    /// Its resource.
-    pub resource: &'a Resource,
-    /// Its path.
-    pub path: &'a [Step],
-    /// The names in its path.
-    pub names: &'a [Text],
-    /// The block around it.
-    pub block: &'a Block<'a>,
-    /// The AWS accounts that its plan is for.
-    pub accounts: &'a Accounts,
-}
-
-/// The fields of a block, and the block around that.
-pub struct Block<'a> {
-    /// Its attributes and nested blocks.
-    pub fields: &'a [Node],
-    /// `None` at the top of the resource.
-    pub outer: Option<&'a Block<'a>>,
-    pub(super) guards: super::surroundings::Tested,
-}
-
-impl<'a> Block<'a> {
-    /// The block with these fields, inside `outer`.
-    pub fn new(fields: &'a [Node], outer: Option<&'a Self>) -> Self {
-        Self { fields, outer, guards: Default::default() }
-    }
-}
+use crate::model::{Cause, Confidence, Resource, Section, Sides, Text, Value, Verdict};
 
 /// A change to test.
 pub struct Subject<'a> {

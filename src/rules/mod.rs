@@ -10,6 +10,7 @@ mod matching;
 mod pattern;
 mod place;
 mod proof;
+mod scope;
 mod search;
 mod surroundings;
 
@@ -23,7 +24,8 @@ pub use format::Pack;
 pub use format::{Advice, Attack, Rule};
 pub use glob::PathGlob;
 pub use index::{Candidate, Index, Selection};
-pub use matching::{Block, Hit, Scope, Subject};
+pub use matching::{Hit, Subject};
+pub use scope::{Block, Scope};
 
 use crate::facts::Facts;
 use crate::model::{PackError, Text, read_toml, unwrap_pasted_toml};

@@ -2,8 +2,8 @@
 
 use super::Rule;
 use super::glob::{Glob, PathGlob};
-use super::matching::Scope;
 use super::pattern::Pattern;
+use super::scope::Scope;
 use crate::equiv::Check;
 use crate::model::{Confidence, Sides, Step, Value, Verdict};
 

@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::Rule;
-use super::matching::{Scope, Subject};
+use super::matching::Subject;
+use super::scope::Scope;
 use crate::equiv::{self, Arn, Check, Equivalence};
 use crate::model::{Difference, Side, Sides, Step, Text, Value};
 

@@ -1,29 +1,10 @@
 //! Tests a rule's `when`, `unless` and `unchanged` against the other attributes of a resource.
 
-use std::cell::RefCell;
-
 use super::Rule;
 use super::glob::PathGlob;
-use super::matching::{Block, Scope};
 use super::pattern::Pattern;
+use super::scope::{Block, Scope, Seen};
 use crate::model::{Action, Confidence, Node, Resource, Side, Text, Value};
-
-/// What a plan shows of an attribute that a rule asks about.
-#[derive(Clone)]
-enum Seen {
-    /// It fits. This is its value, if that is text to show as evidence.
-    Fits(Option<Value>),
-    Differs,
-    /// Unknown or sensitive, which is not what was asked for.
-    Withheld,
-    /// Not in the plan's text.
-    Hidden,
-}
-
-/// What has been seen from one block, by the address of the pattern that asked. Every key of a map
-/// asks the same of the attributes around it, so asking afresh would cost the square of its size.
-#[derive(Default)]
-pub struct Tested(RefCell<Vec<(usize, Seen)>>);
 
 impl Rule {
     /// Whether they all hold. What the plan hides lowers the confidence.

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::matching::Scope;
 use super::pattern::Pattern;
+use super::scope::Scope;
 use crate::meaning::bindings::{Column, gained_combinations, gained_values, lost_values};
 use crate::meaning::fields::{decoded, parts};
 use crate::meaning::policy::{Grant, granted};
