@@ -61,6 +61,8 @@ pub enum Caveat {
     PositionUnsure,
     /// The change may only come with a replacement that something else forces.
     ComesWithReplacement,
+    /// It is to apply the plan, and the change forces a replacement.
+    ApplyingReplaces,
     /// The snippet is not in the language of Terraform 0.11.
     NewerSyntax,
     /// A whole block is ignored, and not only the attribute that changes.

@@ -57,6 +57,9 @@ fn caveat(caveat: &Caveat) -> Cow<'_, str> {
         Caveat::PositionUnsure => "Check the block's position: a text plan does not count the \
             unchanged blocks that it hides, and a set can only be ignored whole."
             .into(),
+        Caveat::ApplyingReplaces => {
+            "This change forces a replacement, so applying destroys the resource and creates a new one.".into()
+        }
         Caveat::ComesWithReplacement => "This change may only come with the replacement: mend \
             what forces that first, and plan again."
             .into(),

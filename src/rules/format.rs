@@ -155,6 +155,16 @@ pub struct Advice {
     pub path: Option<Text>,
     /// For `upgrade`: another version than the rule's `fixed`.
     pub needs: Option<Text>,
+    /// Whether it is to apply the plan as it is. Left out, a title that starts with "Apply " is.
+    applies: Option<bool>,
+}
+
+impl Advice {
+    /// Whether it is to apply the plan as it is.
+    pub fn applies(&self) -> bool {
+        // A team's pack may be older than the field, and the title was all that it had to say this.
+        self.applies.unwrap_or_else(|| self.title.starts_with("Apply "))
+    }
 }
 
 words! {

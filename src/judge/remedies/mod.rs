@@ -60,6 +60,7 @@ pub fn for_change(
         path: placed.unwrap_or_else(|| change.path.clone()),
         has_unsure_positions: schema.is_none() || change.positions == Positions::Shown,
         is_damaged: change.is_damaged,
+        forces_replacement: change.forces_replacement,
         sides: reversed.as_ref().unwrap_or(&change.sides),
     };
     let is_read_only = writer.is_read_only() && !change.sides.after.has_unknown();
@@ -74,7 +75,7 @@ pub fn for_change(
     remedies.splice(0..0, fixes);
     if change.forces_replacement && rule.is_some_and(|(rule, _)| rule.verdict < Verdict::Danger) {
         // The rule was written for an update in place. Here, to apply is to destroy.
-        remedies.retain(|remedy| !remedy.title.starts_with("Apply "));
+        remedies.retain(|remedy| !remedy.caveats.contains(&Caveat::ApplyingReplaces));
         if remedies.is_empty() && change.sides.before.is_empty() {
             remedies = writer.all(&Kind::NewlyForcing.shape().remedy);
         }
@@ -102,6 +103,7 @@ pub fn for_resource(
         is_placed: true,
         has_unsure_positions: false,
         is_damaged: false,
+        forces_replacement: false,
         sides: &Sides::default(),
     };
     writer.all(advice)
@@ -153,6 +155,7 @@ struct Writer<'a> {
     is_placed: bool,
     has_unsure_positions: bool,
     is_damaged: bool,
+    forces_replacement: bool,
     sides: &'a Sides,
 }
 
@@ -193,6 +196,9 @@ impl Writer<'_> {
                 self.upgrade(advice, &mut remedy)?;
             }
             _ => {}
+        }
+        if self.forces_replacement && advice.applies() {
+            remedy.caveats.push(Caveat::ApplyingReplaces);
         }
         Some(remedy)
     }

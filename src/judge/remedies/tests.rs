@@ -228,3 +228,36 @@ fn a_path_of_terraform_0_11_lacks_no_parents() {
     let found = finding(r#"settings.0.mode: "A" => """#, &[]);
     assert!(!remedy(&found, RemedyKind::Ignore).unwrap().caveats.contains(&Caveat::ParentsUnknown));
 }
+
+#[test]
+fn advice_to_apply_is_left_out_where_applying_would_destroy() {
+    let titles = |end: &str| {
+        let plan = format!(
+            "~ resource \"google_container_cluster\" \"a\" {{\n+ remove_default_node_pool = true{end}\n}}"
+        );
+        let finding = finding(&plan, &[]);
+        Vec::from_iter(finding.changes[0].remedies.iter().map(|remedy| remedy.title.clone()))
+    };
+    let applies = |end| titles(end).iter().any(|title| title.ends_with("then apply once"));
+    assert_eq!(["", " # forces replacement"].map(applies), [true, false]);
+}
+
+#[test]
+fn advice_to_undo_an_outside_change_says_if_that_replaces_the_resource() {
+    let entry = |actions: &[&str], [before, after]: [&str; 2], forcing| {
+        let change = json!({"actions": actions, "before": {"zone": before}, "after": {"zone": after}, "replace_paths": forcing});
+        json!([{"address": "x_db.a", "type": "x_db", "change": change}])
+    };
+    let warns = |actions, forcing| {
+        let plan = json!({
+            "format_version": "1.2",
+            "resource_drift": entry(&["update"], ["a", "b"], json!([])),
+            "resource_changes": entry(actions, ["b", "a"], forcing),
+        });
+        let report = crate::analyze(&plan.to_string(), &RuleSet::builtin(), &Versions::default());
+        detail(&report.unwrap().plans[0].resources[1], RemedyKind::Config)
+            .contains("applying destroys")
+    };
+    assert!(warns(&["delete", "create"], json!([["zone"]])));
+    assert!(!warns(&["update"], json!([])));
+}
