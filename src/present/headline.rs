@@ -155,14 +155,16 @@ fn findings(plans: &[Analysis], counts: Counts, status: Status) -> (String, Stri
     }
 }
 
-/// The danger to name: a new one first, then a root cause, and then a loss before an update.
+/// The danger to name: one that would fail a gate first, then a root cause, and then a loss before
+/// an update.
 fn worst(plans: &[Analysis]) -> String {
     let dangers = section(plans, Section::Plan).filter(|(_, f)| f.verdict == Verdict::Danger);
     let first = dangers.min_by_key(|(plan, f)| {
         let leads =
             plan.cascades.first().is_some_and(|first| Some(&first.root) == f.address.as_ref());
-        let is_old = !plan.marks.standing(f, None).is_new();
-        (is_old, !f.caused_by.is_empty(), !destroys(f), !leads, f.rule.is_none())
+        let standing = plan.marks.standing(f, None);
+        let passes = (standing.accepted.is_some(), !standing.is_new());
+        (passes, !f.caused_by.is_empty(), !destroys(f), !leads, f.rule.is_none())
     });
     first.map_or_else(String::new, |(_, finding)| what_happens(&subject(plans, finding), finding))
 }

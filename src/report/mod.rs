@@ -48,7 +48,6 @@ pub struct Report {
     pub(crate) plans: Vec<Analysis>,
     /// If the input names no resource: the ids of the rules that fit its words, best first.
     pub(crate) related_rules: Vec<Text>,
-    /// Whatever marks a finding must renew this.
     overview: overview::Kept,
     pub(crate) secrets: Arc<Secrets>,
     pub(crate) withheld: Vec<Lines>,
@@ -99,7 +98,7 @@ impl Report {
         report
     }
 
-    /// Lets a baseline or a history mark the findings, which the headline then tells of.
+    /// Lets a baseline, a history or an accept file mark the findings, which the headline then tells of.
     pub(crate) fn mark(&mut self, mark: impl FnOnce(&mut [Analysis])) {
         mark(&mut self.plans);
         self.sum_up();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, fixture, resources, run, scratch, update, whole};
+use crate::support::{Run, entry, fixture, resources, run, scratch, update, whole};
 
 fn plan(body: &str) -> String {
     whole(&update("aws_db_instance", body))
@@ -40,6 +40,26 @@ fn an_entry_needs_a_reason_and_covers_only_its_change() {
         assert_eq!(failed.status, 1);
         assert!(failed.err.contains("matches no change"), "{}", failed.err);
     }
+}
+
+#[test]
+fn the_headline_names_the_danger_that_fails_the_gate() {
+    let deleted = |name: &str| entry(&format!("x_db.{name}"), json!({"id": name}), Value::Null);
+    let file = scratch("first-danger.toml", "");
+    run(
+        &["check", "--fail-on", "danger", "--write-accept", &file],
+        &crate::support::json_plan(&[], &[deleted("old")]),
+    );
+    let filled = std::fs::read_to_string(&file).unwrap().replace("\"\"", "\"Retiring it\"");
+    let failed = check(
+        &crate::support::json_plan(&[], &[deleted("old"), deleted("orders")]),
+        &scratch("one-of-two.toml", filled),
+    );
+    assert_eq!(failed.status, 1);
+    assert_eq!(
+        failed.json()["headline"],
+        "2 dangerous changes: the DB orders will be destroyed, and 1 other"
+    );
 }
 
 /// Teams commit these files, so the fingerprint of a change must not move between releases.

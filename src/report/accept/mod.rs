@@ -12,7 +12,6 @@ use super::Report;
 use crate::model::{
     Action, Analysis, Finding, PackError, Section, Text, Verdict, read_toml, unwrap_pasted_toml,
 };
-use crate::present::overview::{Kept, Overview};
 use print::{Print, Seen};
 pub use write::{accept_file, merged};
 
@@ -134,11 +133,12 @@ impl AcceptFile {
             best[entry] = best[entry].max(Some(fit));
             covered.extend((fit == Fit::Covers).then_some((plan, finding.position, entry)));
         }
-        for (plan, position, entry) in covered {
-            let Analysis { marks, resources, .. } = &mut report.plans[plan];
-            marks.accept(&resources[position], self.accept[entry].reason.get_ref().clone());
-        }
-        report.overview = Kept::of(&Overview::of(&report.plans), &report.plans);
+        report.mark(|plans| {
+            for (plan, position, entry) in covered {
+                let Analysis { marks, resources, .. } = &mut plans[plan];
+                marks.accept(&resources[position], self.accept[entry].reason.get_ref().clone());
+            }
+        });
         let entries = self.accept.iter().zip(best);
         let mut notes = Vec::from_iter(entries.filter_map(|(entry, fit)| entry.complaint(fit)));
         if self.accept.iter().any(|entry| entry.seen.is_none()) {
