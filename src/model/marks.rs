@@ -35,6 +35,10 @@ pub struct Seen {
     pub state: Recurrence,
     /// The day, in UTC, from which every run has had it.
     pub since: Text,
+    /// For `still`: whether a sensitive value changes. The history holds nothing of one, so it cannot
+    /// tell if this run has the same value as the last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cannot_tell: bool,
 }
 
 words! {

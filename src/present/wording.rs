@@ -56,6 +56,9 @@ pub fn standing(standing: &Standing<'_>) -> Vec<String> {
         standing.seen.map(|seen| match seen.state {
             Recurrence::New => "new in this run".into(),
             Recurrence::CameBack => "came back".into(),
+            Recurrence::Still if seen.cannot_tell => {
+                format!("since {}, but cannot tell if the sensitive value is the same", seen.since)
+            }
             Recurrence::Still => format!("since {}", seen.since),
         }),
         standing.accepted.map(|reason| format!("accepted: {reason}")),

@@ -99,7 +99,9 @@ impl History {
                         Some(Dates { gone: Some(_), .. }) => (Recurrence::CameBack, today),
                         Some(Dates { since, .. }) => (Recurrence::Still, since),
                     };
-                    plan.marks.set_seen(finding, change, Seen { state, since: since.clone() });
+                    let cannot_tell = state == Recurrence::Still && has_secret(finding, change);
+                    let seen = Seen { state, since: since.clone(), cannot_tell };
+                    plan.marks.set_seen(finding, change, seen);
                     present.insert(key, Dates { since: since.clone(), gone: None });
                 }
             }
@@ -139,6 +141,14 @@ impl Key {
     fn place(&self) -> (&Option<Text>, &Text, Section, &Text) {
         (&self.unit, &self.address, self.section, &self.what)
     }
+}
+
+/// Whether the change at this index, or with `None` any change, has a sensitive value.
+fn has_secret(finding: &Finding, change: Option<usize>) -> bool {
+    let changes = change.map_or(&finding.changes[..], |at| &finding.changes[at..=at]);
+    let is_whole = matches!(finding.action, Some(Action::Create | Action::Delete));
+    let mut compared = changes.iter().filter(|change| is_whole || !change.follower);
+    compared.any(|change| change.sides.has_sensitive())
 }
 
 /// The entries of a finding, each with the index of its change unless it is for the whole.

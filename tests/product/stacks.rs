@@ -137,6 +137,23 @@ fn a_text_plan_does_not_show_that_an_outside_change_is_gone() {
 }
 
 #[test]
+fn a_history_cannot_tell_one_rotation_of_a_secret_from_another() {
+    let history = scratch("rotations.json", "");
+    fs::remove_file(&history).unwrap();
+    let night = |old: &str, new: &str| {
+        let mut rotated = entry("x_db.a", json!({"key": old}), json!({"key": new}));
+        rotated["change"]["before_sensitive"] = json!({"key": true});
+        rotated["change"]["after_sensitive"] = json!({"key": true});
+        let plan = json_plan(&[], &[rotated, size("x_pool.a", 1, 2)]);
+        run(&["check", "--history", &history], &plan).out
+    };
+    assert!(!night("made-up-1", "made-up-2").contains("cannot tell"));
+    let second = night("made-up-2", "made-up-3");
+    let unsure = Vec::from_iter(second.lines().filter(|line| line.contains("cannot tell")));
+    assert!(matches!(unsure[..], [line] if line.contains("x_db.a")), "{second}");
+}
+
+#[test]
 fn only_new_stops_another_danger_on_the_same_resource() {
     let opened = |ports: [u32; 2], tag: &str| {
         let rule = |port: u32, range: &str, tag: &str| json!({"from_port": port, "to_port": port, "ip_protocol": "tcp", "cidr_ipv4": range, "tags": {"a": tag}});
