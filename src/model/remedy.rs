@@ -61,7 +61,7 @@ pub enum Caveat {
     PositionUnsure,
     /// The change may only come with a replacement that something else forces.
     ComesWithReplacement,
-    /// It is to apply the plan, and the change forces a replacement.
+    /// It is to apply the plan, which replaces the resource.
     ApplyingReplaces,
     /// The snippet is not in the language of Terraform 0.11.
     NewerSyntax,

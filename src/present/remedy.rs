@@ -18,9 +18,11 @@ pub fn title(remedy: &Remedy) -> String {
 
 /// What it costs or hides, and what else must be known to follow it.
 pub fn detail(remedy: &Remedy) -> Option<String> {
-    let caveats = remedy.caveats.iter().map(caveat);
-    let sentences =
-        Vec::from_iter(remedy.detail.as_deref().map(Cow::from).into_iter().chain(caveats));
+    let (grave, others): (Vec<_>, Vec<_>) =
+        remedy.caveats.iter().partition(|&it| *it == Caveat::ApplyingReplaces);
+    let own = remedy.detail.as_deref().map(Cow::from);
+    let sentences = grave.into_iter().map(caveat).chain(own).chain(others.into_iter().map(caveat));
+    let sentences = Vec::from_iter(sentences);
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
@@ -58,7 +60,7 @@ fn caveat(caveat: &Caveat) -> Cow<'_, str> {
             unchanged blocks that it hides, and a set can only be ignored whole."
             .into(),
         Caveat::ApplyingReplaces => {
-            "This change forces a replacement, so applying destroys the resource and creates a new one.".into()
+            "Applying destroys this resource and creates a new one.".into()
         }
         Caveat::ComesWithReplacement => "This change may only come with the replacement: mend \
             what forces that first, and plan again."

@@ -14,7 +14,7 @@ use super::template::{self, Language};
 use super::wording::Kind;
 use crate::facts::{Fact, Place, Shape};
 use crate::model::{
-    Address, Audience, Caveat, Edit, Format, Path, Positions, Remedy, RemedyKind, Resource,
+    Address, Audience, Cause, Caveat, Edit, Format, Path, Positions, Remedy, RemedyKind, Resource,
     Section, Sides, Step, Syntax, Value, Verdict,
 };
 use crate::rules::{Advice, PathGlob, Rule};
@@ -60,7 +60,7 @@ pub fn for_change(
         path: placed.unwrap_or_else(|| change.path.clone()),
         has_unsure_positions: schema.is_none() || change.positions == Positions::Shown,
         is_damaged: change.is_damaged,
-        forces_replacement: change.forces_replacement,
+        is_replaced: change.forces_replacement || change.is_beside_replacement,
         sides: reversed.as_ref().unwrap_or(&change.sides),
     };
     let is_read_only = writer.is_read_only() && !change.sides.after.has_unknown();
@@ -73,10 +73,16 @@ pub fn for_change(
     let fixes = change.evidence.iter().filter_map(|evidence| writer.fix_by_release(evidence));
     let mut remedies = writer.all(advice);
     remedies.splice(0..0, fixes);
-    if change.forces_replacement && rule.is_some_and(|(rule, _)| rule.verdict < Verdict::Danger) {
-        // The rule was written for an update in place. Here, to apply is to destroy.
+    let is_for_update = match basis {
+        Basis::Rule(rule, _) => rule.verdict < Verdict::Danger,
+        // To undo an outside change stays a choice, at any cost.
+        Basis::Shape(shape) => shape.cause != Cause::OutOfBand,
+        Basis::Nothing => false,
+    };
+    if change.forces_replacement && is_for_update {
+        // The advice was written for an update in place. Here, to apply is to destroy.
         remedies.retain(|remedy| !remedy.caveats.contains(&Caveat::ApplyingReplaces));
-        if remedies.is_empty() && change.sides.before.is_empty() {
+        if rule.is_some() && remedies.is_empty() && change.sides.before.is_empty() {
             remedies = writer.all(&Kind::NewlyForcing.shape().remedy);
         }
     }
@@ -103,7 +109,7 @@ pub fn for_resource(
         is_placed: true,
         has_unsure_positions: false,
         is_damaged: false,
-        forces_replacement: false,
+        is_replaced: false,
         sides: &Sides::default(),
     };
     writer.all(advice)
@@ -155,7 +161,7 @@ struct Writer<'a> {
     is_placed: bool,
     has_unsure_positions: bool,
     is_damaged: bool,
-    forces_replacement: bool,
+    is_replaced: bool,
     sides: &'a Sides,
 }
 
@@ -197,7 +203,7 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        if self.forces_replacement && advice.applies() {
+        if self.is_replaced && advice.applies() {
             remedy.caveats.push(Caveat::ApplyingReplaces);
         }
         Some(remedy)

@@ -256,8 +256,9 @@ fn advice_to_undo_an_outside_change_says_if_that_replaces_the_resource() {
         });
         let report = crate::analyze(&plan.to_string(), &RuleSet::builtin(), &Versions::default());
         detail(&report.unwrap().plans[0].resources[1], RemedyKind::Config)
-            .contains("applying destroys")
+            .starts_with("Applying destroys")
     };
     assert!(warns(&["delete", "create"], json!([["zone"]])));
+    assert!(warns(&["delete", "create"], json!([])), "replaced for another reason");
     assert!(!warns(&["update"], json!([])));
 }
