@@ -4,6 +4,7 @@ mod browser;
 mod drawers;
 mod files;
 mod filters;
+mod fonts;
 mod graphs;
 mod inspector;
 mod intake;
@@ -27,6 +28,7 @@ use state::{App, Drawer, Stage};
 /// Starts the worker and draws the page.
 pub fn mount() {
     mount_to_body(|| page(App::start()));
+    fonts::load_soon();
 }
 
 fn page(app: App) -> impl IntoView {
