@@ -8,7 +8,7 @@ use std::thread;
 use foldhash::HashSet;
 
 use super::Fault;
-use crate::model::Text;
+use crate::model::{Analysis, Text};
 use crate::report::Report;
 use crate::team::units;
 
@@ -37,9 +37,7 @@ pub fn read(
     let results = on_every_core(&files, |(_, path)| {
         let report = analyze(path)?;
         // So that only findings are kept of each file, and not all that was read.
-        for first in report.plans.iter().filter_map(|plan| plan.resources.first()) {
-            first.backdrop.get();
-        }
+        report.plans.iter().for_each(Analysis::make_lazy_parts);
         report.problem.map_or(Ok(report.plans), Err)
     });
     let (mut plans, mut faults) = (Vec::new(), Vec::new());

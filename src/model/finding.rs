@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Action, Cause, Changes, Confidence, Damage, Diagnostic, Digest, Edit, Fate, Format, Gap,
-    LazyBackdrop, Lines, Location, Marks, MoveSet, Order, Origin, Path, Reason, ReasonKind,
+    Action, Backdrop, Cause, Changes, Confidence, Damage, Diagnostic, Digest, Edit, Fate, Format,
+    Gap, LazyBackdrop, Lines, Location, Marks, MoveSet, Order, Origin, Path, Reason, ReasonKind,
     Release, Remedy, Rename, Section, Status, Text, Totals, Value, Verdict, Versions, words,
 };
 
@@ -41,6 +41,15 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     /// Lines that were not read as part of the plan.
     pub gaps: Vec<Gap>,
+}
+
+impl Analysis {
+    /// Makes all that its findings have put off, which frees what was read of the plan.
+    pub fn make_lazy_parts(&self) {
+        for finding in self.resources.iter() {
+            let _made: (&Backdrop, &[Change]) = (finding.backdrop.get(), &finding.changes);
+        }
+    }
 }
 
 /// One resource, judged.
