@@ -18,6 +18,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use crate::limits::{self, LimitExceeded};
+use crate::model::contains;
 use prefix::Prefixes;
 pub use terragrunt::OWN_ERROR as TERRAGRUNT_ERROR;
 
@@ -92,10 +93,6 @@ fn after<'a>(text: Cow<'a, str>, step: impl FnOnce(&str) -> Option<String>) -> C
 fn count_lines(text: &str) -> Result<usize, LimitExceeded> {
     let ends = lines::count_ends(text);
     if ends > limits::LINES { Err(LimitExceeded::Lines) } else { Ok(ends + 1) }
-}
-
-fn contains(text: &str, needle: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
 }
 
 /// A line that is not blank, without its log prefix and its line end.

@@ -48,9 +48,6 @@ impl<'a> Prefixes<'a> {
 
     /// The job that the line's prefix names, and the line without the prefix.
     pub fn strip(&self, line: &'a str) -> (Option<&'a str>, &'a str) {
-        if self.shapes.is_empty() {
-            return (None, line);
-        }
         match line.split_at(self.length(line)) {
             ("", _) => (None, line),
             (prefix, rest) => {
@@ -61,7 +58,7 @@ impl<'a> Prefixes<'a> {
     }
 
     fn length(&self, line: &str) -> usize {
-        if line.starts_with(BODY_INDENT) {
+        if self.shapes.is_empty() || line.starts_with(BODY_INDENT) {
             return 0;
         }
         let known = shapes(line).filter(|(_, shape)| self.shapes.contains(shape));

@@ -84,8 +84,10 @@ fn follower(node: &Node, secrets: &Secrets, source: Option<&Source<'_>>, origin:
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use crate::model::{Changes, Versions};
-    use crate::rules::RuleSet;
+    use crate::rules::{Index, RuleSet};
 
     /// A new database that ends in `last`.
     fn changes(last: &str) -> Changes {
@@ -114,6 +116,20 @@ mod tests {
         let shown = format!("{:?}", &late[..3]);
         assert_eq!(shown, format!("{:?}", &early[1..]));
         assert!(!shown.contains("made-up"), "{shown}");
+    }
+
+    #[test]
+    fn making_the_lazy_parts_frees_the_plan() {
+        let rules = RuleSet::builtin();
+        let text = "+ resource \"x_db\" \"a\" {\n    + size = 1\n  }";
+        let mut reading = crate::parse::read(&text.into(), None, &rules.facts).unwrap();
+        let plan = Arc::new(reading.plans.remove(0));
+        let analysis =
+            crate::judge::plan(&plan, None, &mut Index::new(&rules), &Versions::default());
+        assert!(matches!(analysis.resources[0].changes, Changes::Followers(_)));
+        assert!(Arc::strong_count(&plan) > 1);
+        analysis.make_lazy_parts();
+        assert_eq!(Arc::strong_count(&plan), 1);
     }
 
     #[test]

@@ -354,10 +354,9 @@ impl Sides {
     /// Whether `other` shows the same two values.
     pub fn likeness(&self, other: &Self) -> Likeness {
         let digests = |sides: &Self| [&sides.before, &sides.after].map(Value::digest);
-        let hides = |value: &Value| value.any(&mut Value::is_sensitive);
         match () {
             () if digests(self) != digests(other) => Likeness::Different,
-            () if hides(&self.before) || hides(&self.after) => Likeness::CannotTell,
+            () if self.has_sensitive() => Likeness::CannotTell,
             () => Likeness::Same,
         }
     }

@@ -105,14 +105,14 @@ impl<'de> Visitor<'de> for OnePass {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
-        let mut fields: Vec<(Text, Value)> =
-            Vec::with_capacity(if self.depth == 0 { 32 } else { 4 });
+        // The outermost object is a resource as a rule: it has many fields, and is soon taken apart.
+        let is_outermost = self.depth == 0;
+        let mut fields: Vec<(Text, Value)> = Vec::with_capacity(if is_outermost { 32 } else { 0 });
         while let Some(key) = object.next_key()? {
             fields.push((key, object.next_value_seed(self.inside())?));
         }
         fields.sort_by(|a, b| a.0.cmp(&b.0));
-        // The outermost object is a resource as a rule, and is soon taken apart.
-        if self.depth > 0 {
+        if !is_outermost {
             fields.shrink_to_fit();
         }
         Ok(Value::Object(fields))

@@ -78,6 +78,11 @@ pub fn grouped(n: usize) -> String {
     digits
 }
 
+/// Like `str::contains`, which in a browser is slow to start a search and to get through a long text.
+pub fn contains(text: &str, needle: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
+}
+
 /// At most `chars` characters of `text`, with an ellipsis where it was cut.
 pub fn shorten(text: &str, chars: usize) -> std::borrow::Cow<'_, str> {
     match text.char_indices().nth(chars) {

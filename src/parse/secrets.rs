@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::limits;
-use crate::model::{Diff, Format, Gap, Lines, Node, Plan, Secrets, Text, Value};
+use crate::model::{Diff, Format, Gap, Lines, Node, Plan, Secrets, Text, Value, contains};
 
 /// Takes the marked values out of the plans, and gives each plan those of all.
 ///
@@ -35,7 +35,7 @@ pub fn gather(plans: &mut [Plan], text: &str) -> Arc<Secrets> {
 fn private_keys(text: &str) -> Vec<Lines> {
     const SIGN: &str = "PRIVATE KEY";
     let mut keys: Vec<Lines> = Vec::new();
-    if memchr::memmem::find(text.as_bytes(), SIGN.as_bytes()).is_none() {
+    if !contains(text, SIGN) {
         return keys;
     }
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| line.contains(SIGN)) {

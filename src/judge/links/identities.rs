@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::limits;
 use crate::model::Network;
-use crate::model::{Action, Address, Diff, Node, Plan, Resource, Section, Value};
+use crate::model::{Action, Address, Diff, Node, Plan, Resource, Section, Value, contains};
 
 /// The attributes by which providers name an object.
 pub const NAMES: [&str; 3] = ["id", "arn", "self_link"];
@@ -153,13 +153,7 @@ fn given_up<'p>(plan: &'p Plan, network: &Network) -> HashMap<&'p str, Owners> {
             let is_its_own = match is_name {
                 true => old.len() >= PLAIN_ID_BYTES,
                 // What is a part of its ARN, such as the account, it shares with others.
-                false => {
-                    !is_gone
-                        && is_opaque(old)
-                        && !arn.is_some_and(|arn| {
-                            memchr::memmem::find(arn.as_bytes(), old.as_bytes()).is_some()
-                        })
-                }
+                false => !is_gone && is_opaque(old) && !arn.is_some_and(|arn| contains(arn, old)),
             };
             if is_its_own && (is_gone || *after == Value::Unknown) {
                 claim(&mut owners, old, vertex);

@@ -48,7 +48,7 @@ pub fn find(plan: &Plan, taken: &[Option<Rename>]) -> Vec<(Vec<(usize, usize)>, 
 
 /// Each way to read an address as a list, an index and the rest.
 fn indices(label: &str) -> Vec<(&str, usize, &str)> {
-    let keyed = label.bytes().any(|byte| byte == b'[').then(|| Address::parse(label)).flatten();
+    let keyed = label.contains('[').then(|| Address::parse(label)).flatten();
     let Some(address) = keyed.filter(|it| !it.is_data) else { return Vec::new() };
     let mut ends = Vec::from_iter(address.modules().scan(0, |end, call| {
         *end += "module..".len() + call.len();

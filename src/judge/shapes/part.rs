@@ -8,7 +8,7 @@ use crate::facts::{Fact, Setter, Shape};
 use crate::judge::changed_node::ChangedNode;
 use crate::judge::spelling;
 use crate::judge::wording::Kind;
-use crate::model::{Sides, Step, Value};
+use crate::model::{Sides, Step, Value, contains};
 
 /// Words in the names of what an autoscaler or an automatic upgrade raises.
 const COUNTS: [&str; 9] =
@@ -103,7 +103,8 @@ impl<'a> Part<'a> {
     }
 
     fn is_stamp(&self, value: &Value) -> bool {
-        let is_named_so = || has_any(&self.name.to_ascii_lowercase(), &STAMPS);
+        let name = self.name.to_ascii_lowercase();
+        let is_named_so = || STAMPS.iter().any(|word| contains(&name, word));
         value.as_str().is_some_and(|text| is_named_so() || equiv::is_timestamp(text))
     }
 
@@ -131,7 +132,7 @@ impl<'a> Part<'a> {
 
     fn steps_back(&self) -> bool {
         let (name, Sides { before, after }) = (self.name, self.sides);
-        has_any(name, &COUNTS)
+        COUNTS.iter().any(|word| contains(name, word))
             && !name.contains("max")
             && !name.contains("min_")
             && equiv::direction(name, before, after) == Some(Ordering::Less)
@@ -154,9 +155,4 @@ impl<'a> Part<'a> {
             () => Kind::Unset,
         }
     }
-}
-
-/// `str::contains` would prepare a search for each word, which takes longer than any name does.
-fn has_any(name: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| memchr::memmem::find(name.as_bytes(), word.as_bytes()).is_some())
 }

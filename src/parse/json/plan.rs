@@ -1,9 +1,6 @@
 //! Turns the document that `terraform show -json` prints into a plan.
 
-use std::sync::LazyLock;
-
 use foldhash::{HashMap, HashSet};
-use memchr::memmem::Finder;
 use serde_json::value::RawValue;
 
 use super::diff::{Differ, Marked, fill_unknown, mark_forcing};
@@ -13,7 +10,7 @@ use crate::input::Line;
 use crate::limits::LimitExceeded;
 use crate::model::{
     Action, Attributes, Diff, Existing, Format, Lines, Node, Order, Plan, Reason, Resource,
-    Section, Status, Step, Text, Value, raw_value,
+    Section, Status, Step, Text, Value, contains, raw_value,
 };
 use crate::parse::{Harvest, references};
 
@@ -294,8 +291,7 @@ fn optional(raw: Option<&RawValue>) -> Result<Value, LimitExceeded> {
 
 /// A mask, left unread if it marks nothing, as most do.
 fn mask(raw: Option<&RawValue>) -> Result<Value, LimitExceeded> {
-    static TRUE: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("true"));
-    optional(raw.filter(|raw| TRUE.find(raw.get().as_bytes()).is_some()))
+    optional(raw.filter(|raw| contains(raw.get(), "true")))
 }
 
 fn masks(change: &Change<'_>) -> Result<[Value; 2], LimitExceeded> {

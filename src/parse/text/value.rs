@@ -161,11 +161,9 @@ impl<'a> Reader<'_, 'a> {
 
     /// Takes commas and comments off the start of `text`, noting what they say.
     fn remarks(&mut self, mut text: &'a str) -> &'a str {
+        let is_filler = |byte: &u8| matches!(byte, b' ' | b'\t' | b',' | b'*');
         loop {
-            text = &text[text
-                .bytes()
-                .take_while(|byte| matches!(byte, b' ' | b'\t' | b',' | b'*'))
-                .count()..];
+            text = &text[text.bytes().take_while(is_filler).count()..];
             if matches!(text.as_bytes(), [] | [b'-', ..]) {
                 return text;
             } else if let Some(rest) = text.strip_prefix(FORCES) {
